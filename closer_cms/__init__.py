@@ -1,0 +1,1 @@
+"""Closer CMS: the site, and everything that its content formats share."""

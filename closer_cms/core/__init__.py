@@ -1,0 +1,1 @@
+"""What all formats share. Plain Python: nothing here imports Django."""

@@ -1,0 +1,113 @@
+"""From a file's bytes to text and JSON."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import charset_normalizer
+
+from closer_cms.core import limits
+from closer_cms.core.canonical import Json, JsonObject
+from closer_cms.core.findings import Finding, Place, RuleBook
+from closer_cms.core.refusals import Refused
+
+RULES = RuleBook("Any file")
+UNREADABLE = RULES.error(
+    "file.unreadable",
+    "The file is not JSON, repeats a key, holds `NaN`, a NUL or half a surrogate pair, or is past a limit.",
+)
+UNKNOWN_FORMAT = RULES.error(
+    "file.unknown-format", "The file is JSON, but no pack, questionnaire or decision set."
+)
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+TOO_DEEP = f"The JSON is nested more than {limits.JSON_DEPTH} levels deep, which is the limit. Flatten it."
+
+
+def unreadable(message: str) -> Refused:
+    return Refused(message, [UNREADABLE.at((), message)])
+
+
+def check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        megabytes = limits.FILE_BYTES // limits.MEGABYTE
+        raise unreadable(f"The file is larger than {megabytes} MB, which is the limit. Split it up.")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise unreadable(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    check_size(len(data))
+    return data
+
+
+def decode(data: bytes) -> str:
+    """The text of a UTF-8, UTF-16 or Windows-1252 file."""
+    check_size(len(data))
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise unreadable("The file is not text in a known encoding. Save it as UTF-8.")
+    return str(match)
+
+
+def read_json(data: bytes) -> Json:
+    return parse_json(decode(data))
+
+
+def parse_json(text: str) -> Json:
+    """Parse strictly: whatever could not be stored and exported unchanged is refused."""
+    try:
+        document = json.loads(text, object_pairs_hook=_object_from)
+    except json.JSONDecodeError as error:
+        raise unreadable(
+            f"This is not JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
+            f"column {error.colno}. Mend it there."
+        ) from error
+    except RecursionError as error:
+        raise unreadable(TOO_DEEP) from error
+    except ValueError as error:
+        raise unreadable("A number has thousands of digits. Shorten it, or put it in quotes.") from error
+    if faults := list(storage_faults(document)):
+        raise Refused(faults[0].message, faults)
+    return document
+
+
+def storage_faults(value: Json, place: Place = ()) -> Iterator[Finding]:
+    """What keeps a value from surviving a database and a JSON file."""
+    if isinstance(value, str):
+        if UNSTORABLE.search(value):
+            yield UNREADABLE.at(place, "This text holds a NUL or half a surrogate pair. Retype it.")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            yield UNREADABLE.at(place, "JSON has no NaN or infinite numbers. Write an ordinary number.")
+    elif isinstance(value, dict | list) and len(place) >= limits.JSON_DEPTH:
+        raise unreadable(TOO_DEEP)
+    elif isinstance(value, list):
+        for index, member in enumerate(value):
+            yield from storage_faults(member, (*place, index))
+    elif isinstance(value, dict):
+        for key, member in value.items():
+            if UNSTORABLE.search(key):
+                yield UNREADABLE.at(place, "A key here holds a NUL or half a surrogate pair. Retype it.")
+            elif member is _REPEATED:
+                yield UNREADABLE.at((*place, key), f"The key “{key}” is given twice. Keep one of them.")
+            else:
+                yield from storage_faults(member, (*place, key))
+
+
+# Stands in for the value of a repeated key, because the parser's hook does not know where it is.
+_REPEATED = object()
+
+
+def _object_from(pairs: list[tuple[str, Json]]) -> JsonObject:
+    made = dict(pairs)
+    if len(made) < len(pairs):
+        uses = Counter(key for key, _ in pairs)
+        made |= {key: _REPEATED for key, count in uses.items() if count > 1}
+    return made

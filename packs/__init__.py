@@ -1,0 +1,1 @@
+"""Closer question packs."""

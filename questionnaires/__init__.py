@@ -1,0 +1,1 @@
+"""Cuddler questionnaires and decision sets."""
