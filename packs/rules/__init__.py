@@ -1,0 +1,1 @@
+"""The rules of Closer packs, as plain functions from JSON to findings."""

@@ -1,0 +1,56 @@
+"""Proposes ids for questions and options."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import count
+
+from closer_cms.core.canonical import Json, JsonObject
+from closer_cms.core.values import as_list, as_object, as_text, is_filled
+from packs.rules.plan import Plan
+from packs.rules.questions import WILDCARD, day_of
+
+SMALL_WORDS = {"a", "an", "the"}
+
+
+def slug(text: str, most_words: int) -> str:
+    plain = unicodedata.normalize("NFKD", text.replace("'", "")).encode("ascii", "ignore").decode()
+    words = re.findall(r"[a-z0-9]+", plain.lower())
+    return "_".join(([word for word in words if word not in SMALL_WORDS] or words)[:most_words])[:60]
+
+
+def id_prefix(pack_id: str, plan: Plan, question: JsonObject) -> str:
+    if plan.daily:
+        return f"daily_{day_of(question) or 'spare'}"
+    return pack_id.replace(WILDCARD, "wild")  # "wildcard" in an id would give the question a day
+
+
+class IdProposer:
+    """Counts on from the highest number in use, so that no id comes round again."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self.highest: dict[str, int] = {}
+        for key in taken:
+            prefix, _, number = key.rpartition("_")
+            if number.isdecimal():
+                self.highest[prefix] = max(int(number), self.highest.get(prefix, 0))
+
+    def next_id(self, prefix: str) -> str:
+        self.highest[prefix] = self.highest.get(prefix, 0) + 1
+        return f"{prefix}_{self.highest[prefix]:03}"
+
+
+def with_option_ids(options: Json, spent: Iterable[str] = ()) -> list[Json]:
+    """Give each option that has no id one made from its text."""
+    taken = {*spent, *(as_text(as_object(option).get("id")) for option in as_list(options))}
+
+    def named(option: Json) -> Json:
+        if not isinstance(option, dict) or is_filled(option.get("id")):
+            return option
+        stem = slug(as_text(option.get("text")), most_words=3) or "option"
+        candidates = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+        key = next(candidate for candidate in candidates if candidate not in taken)
+        taken.add(key)
+        return {**option, "id": key}
+
+    return [named(option) for option in as_list(options)]
