@@ -1,0 +1,27 @@
+"""Content hints: warnings about what a machine can notice. They never block, and never approve."""
+
+from collections.abc import Sequence
+
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.findings import Finding
+from packs.rules.hints.alone import hints_on
+from packs.rules.hints.book import RULES
+from packs.rules.hints.prompts import Prompt
+from packs.rules.hints.together import hints_between
+from packs.rules.hints.words import DEFAULT_WORDS, WordLists
+
+__all__ = ["DEFAULT_WORDS", "RULES", "WordLists", "pack_hints", "question_hints"]
+
+
+def question_hints(question: JsonObject, *, daily: bool, words: WordLists = DEFAULT_WORDS) -> list[Finding]:
+    """The hints that need one question only. Places are relative to the question."""
+    return list(hints_on(Prompt.read(question, daily), words))
+
+
+def pack_hints(
+    questions: Sequence[JsonObject], *, daily: bool, words: WordLists = DEFAULT_WORDS
+) -> list[Finding]:
+    """Every hint, in the order of the questions. Places start with the question's index."""
+    prompts = [Prompt.read(question, daily) for question in questions]
+    found = [hint.under(index) for index, prompt in enumerate(prompts) for hint in hints_on(prompt, words)]
+    return sorted([*found, *hints_between(prompts)], key=lambda hint: hint.place[0])

@@ -1,0 +1,19 @@
+from closer_cms.core.findings import RuleBook
+
+RULES = RuleBook("Content hints")
+
+CHORES = RULES.warning("content.chores", "An option of a daily question is housework or household admin.")
+THERAPY = RULES.warning("content.therapy", "The text or an option sounds like a counselling worksheet.")
+SLOW = RULES.warning("content.slow", "A daily or this-or-that question takes over ten seconds to read.")
+UNEVEN_OPTIONS = RULES.warning("content.uneven-options", "One option dwarfs the others in length.")
+OVERLAPPING_OPTIONS = RULES.warning("content.overlapping-options", "Two options are nearly the same words.")
+SAME_OPTIONS = RULES.warning("content.same-options", "Two questions of a pack offer one set of options.")
+MULTI_PROMPT = RULES.warning("content.multi-prompt", "A multiple-choice text seems to want a single answer.")
+SCALE_WORDING = RULES.warning(
+    "content.scale-wording", "A scale's low end shames whoever picks it, or its text asks two things at once."
+)
+THIS_OR_THAT = RULES.warning("content.this-or-that", "A this-or-that text does not name two things to pick.")
+REPEATED_OPENER = RULES.warning(
+    "content.repeated-opener", "Too many questions of a pack, or of one weekday, begin with the same words."
+)
+NEAR_DUPLICATE = RULES.warning("content.near-duplicate", "Two questions are worded almost alike.")

@@ -1,0 +1,75 @@
+"""Hints that compare the questions of a pack with each other."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from closer_cms.core.findings import Finding
+from closer_cms.core.values import counted, quoted
+from packs.rules.hints import book
+from packs.rules.hints.prompts import Prompt
+from packs.rules.hints.wording import WordingIndex
+from packs.rules.hints.words import words_in
+from packs.rules.questions import plain_text
+
+Key = TypeVar("Key", bound=Hashable)
+
+OPENER_WORDS = 3
+OPENER_SHARE = 0.1
+OPENER_ALWAYS_FINE = 4
+
+
+def hints_between(prompts: Sequence[Prompt]) -> list[Finding]:
+    return [*_same_options(prompts), *_repeated_openers(prompts), *_near_duplicates(prompts)]
+
+
+def _indexes_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
+    indexes = defaultdict(list)
+    for index, key in enumerate(keys):
+        indexes[key].append(index)
+    return indexes
+
+
+def _named(prompt: Prompt) -> str:
+    return f"{quoted(prompt.text, 90)} ({prompt.id})" if prompt.id else quoted(prompt.text, 90)
+
+
+def _same_options(prompts: Sequence[Prompt]) -> Iterator[Finding]:
+    offers = (frozenset(map(plain_text, prompt.options)) - {""} for prompt in prompts)
+    for options, indexes in _indexes_by(offers).items():
+        if len(options) < 2 or len(indexes) < 2:
+            continue
+        more = f" and {counted(len(indexes) - 2, 'more question')}" if len(indexes) > 2 else ""
+        for index in indexes:
+            other = prompts[indexes[1] if index == indexes[0] else indexes[0]]
+            yield book.SAME_OPTIONS.at(
+                (index, "options"), f"These are also the options of {_named(other)}{more}. Write fresh ones."
+            )
+
+
+def _repeated_openers(prompts: Sequence[Prompt]) -> Iterator[Finding]:
+    """Only the uses past an opener's fair share are flagged: rewording those is enough."""
+    days = _indexes_by(prompt.day for prompt in prompts)
+    openers = ((prompt.day, *words_in(prompt.text)[:OPENER_WORDS]) for prompt in prompts)
+    for (day, *opener), indexes in _indexes_by(openers).items():
+        if len(opener) < OPENER_WORDS:
+            continue
+        fair_share = max(OPENER_ALWAYS_FINE, int(len(days[day]) * OPENER_SHARE))
+        among = f"{len(days[day]):,} {day.title()}".strip()
+        for index in indexes[fair_share:]:
+            yield book.REPEATED_OPENER.at(
+                (index, "text"),
+                f"{len(indexes):,} of {among} questions begin with "
+                f"{quoted(' '.join(opener).capitalize())}. Find another way in.",
+            )
+
+
+def _near_duplicates(prompts: Sequence[Prompt]) -> Iterator[Finding]:
+    texts = _indexes_by(prompt.text for prompt in prompts)
+    wording = WordingIndex(texts)
+    for text, indexes in texts.items():
+        # An exact repeat is an error, which another rule reports.
+        others = (other for other, _ in wording.near(text, limit=4) if plain_text(other) != plain_text(text))
+        if other := next(others, None):
+            message = f"This is nearly the same as {_named(prompts[texts[other][0]])}. Keep the better one."
+            yield from (book.NEAR_DUPLICATE.at((index, "text"), message) for index in indexes)
