@@ -1,0 +1,1 @@
+"""What a Cuddler questionnaire means, and when it is sound. Plain Python: nothing here imports Django."""

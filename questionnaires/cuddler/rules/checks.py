@@ -1,0 +1,189 @@
+"""Every `cuddler.*` rule, applied to a document of any shape."""
+
+from collections.abc import Iterator
+
+from closer_cms.core import limits
+from closer_cms.core.canonical import Json, JsonObject
+from closer_cms.core.findings import Finding
+from closer_cms.core.reading import UNREADABLE
+from closer_cms.core.values import as_list, as_object, as_text, listed, quoted
+from questionnaires.cuddler.rules import book
+from questionnaires.cuddler.rules.answers import EXPECTED, comparable, members
+from questionnaires.cuddler.rules.flow import Flow
+from questionnaires.cuddler.rules.routing import FINISH, Question, Questionnaire, Route
+from questionnaires.cuddler.rules.schema import schema_findings
+from questionnaires.cuddler.rules.specimens import specimens
+from questionnaires.cuddler.rules.vocabulary import (
+    ANSWER_TYPES,
+    OPERATORS,
+    SELECTS,
+    VALUELESS,
+    operator_fits,
+    operators_for,
+)
+
+
+def check(document: JsonObject) -> list[Finding]:
+    questionnaire = Questionnaire(document)
+    if excess := list(past_limits(questionnaire)):
+        return excess
+    findings = [*schema_findings(document), *_references(questionnaire), *_paths(questionnaire)]
+    for question in questionnaire.questions:
+        findings += _options(question)
+        if question.answer_type in ANSWER_TYPES:
+            for rule in question.rules:
+                findings += list(_misfits(rule)) or _dead(rule)
+    return findings
+
+
+def check_manifest(document: JsonObject, manifest: Json) -> list[Finding]:
+    steps = map(as_object, as_list(as_object(manifest).get("steps")))
+    ids = [id for step in steps for key in ("id", "stepId") if (id := as_text(step.get(key)))]
+    id = as_text(document.get("questionnaireId"))
+    if id in ids:
+        return []
+    advice = (
+        f"Add the step, or use the id of one that it has, such as {listed(map(quoted, ids[:5]), 'or')}."
+        if ids
+        else "It lists no steps at all: check that it is the right file."
+    )
+    return [
+        book.MANIFEST.at(("questionnaireId",), f"The workflow manifest has no step {quoted(id)}. {advice}")
+    ]
+
+
+def past_limits(questionnaire: Questionnaire) -> Iterator[Finding]:
+    if len(questionnaire.questions) > limits.QUESTIONNAIRE_QUESTIONS:
+        yield UNREADABLE.at(
+            ("questions",),
+            f"There are {len(questionnaire.questions):,} questions, and the limit is "
+            f"{limits.QUESTIONNAIRE_QUESTIONS:,}. Split the questionnaire.",
+        )
+        return
+    for question in questionnaire.questions:
+        rules = as_list(as_object(question.content.get("routing")).get("rules"))
+        if len(rules) > limits.ROUTING_RULES:
+            yield UNREADABLE.at(
+                (*question.place, "routing", "rules"),
+                f"{question.name} has {len(rules):,} routing rules, and the limit is {limits.ROUTING_RULES}. "
+                "Merge some, or split the question.",
+            )
+
+
+def _references(questionnaire: Questionnaire) -> Iterator[Finding]:
+    if questionnaire.entry_id and not questionnaire.entry:
+        yield book.ENTRY.at(
+            ("entryQuestionId",),
+            f"The questionnaire starts at {quoted(questionnaire.entry_id)}, but has no such question. "
+            "Choose another first question.",
+        )
+    for question in questionnaire.questions:
+        if (first := questionnaire.by_id.get(question.id, question)) is not question:
+            yield book.DUPLICATE_ID.at(
+                (*question.place, "questionId"),
+                f"Question {first.index + 1} already has the id {question.name}. Give this one another.",
+            )
+        for route in question.routes:
+            if route.target not in ("", FINISH) and not questionnaire.after(route):
+                yield book.TARGET.at(
+                    (*route.target_place, "nextQuestionId"),
+                    f"{route.name.capitalize()} of {question.name} leads to {quoted(route.target)}, "
+                    "but there is no such question. Choose another, or Finish.",
+                )
+
+
+def _options(question: Question) -> Iterator[Finding]:
+    options = as_list(question.content.get("options"))
+    if options and question.answer_type in ANSWER_TYPES and question.answer_type not in SELECTS:
+        yield book.UNUSED_OPTIONS.at(
+            (*question.place, "options"),
+            f"{question.name} asks for {EXPECTED[question.answer_type]}, so its options are never offered. "
+            "Remove them, or make it a select.",
+        )
+    first: dict[str, int] = {}
+    for index, option in enumerate(options):
+        if (value := as_text(as_object(option).get("value"))) and first.setdefault(value, index) != index:
+            yield book.DUPLICATE_OPTION.at(
+                (*question.place, "options", index, "value"),
+                f"Options {first[value] + 1} and {index + 1} share the value {quoted(value)}. Change one.",
+            )
+
+
+def _misfits(rule: Route) -> Iterator[Finding]:
+    question, condition, place = rule.source, rule.condition, (*rule.place, "condition")
+    if not _is_complete(rule) or condition.operator in VALUELESS:
+        return
+    if not operator_fits(condition.operator, question.answer_type):
+        offered = listed(map(quoted, operators_for(question.answer_type).values()), "or")
+        yield book.OPERATOR_TYPE.at(
+            (*place, "operator"),
+            f"Rule {rule.number} asks whether the answer {quoted(OPERATORS[condition.operator])} a value, "
+            f"which does not suit a {ANSWER_TYPES[question.answer_type].lower()} question. Use {offered}.",
+        )
+    elif condition.operand is None:
+        yield book.OPERATOR_TYPE.at(
+            (*place, "value"),
+            f"Rule {rule.number} compares the answer with {quoted(condition.value)}. "
+            f"Give it {EXPECTED[condition.value_type]} instead.",
+        )
+    elif question.answer_type in SELECTS:
+        for index, value in enumerate(members(condition.value)):
+            if value not in question.options:
+                yield book.UNKNOWN_OPTION.at(
+                    (*place, "value", index) if isinstance(condition.value, list) else (*place, "value"),
+                    f"Rule {rule.number} names {quoted(value)}, which is not an option. "
+                    "Choose one that is, or add it.",
+                )
+
+
+def _is_complete(rule: Route) -> bool:
+    """If not, the schema has said so, and a second finding would only be noise."""
+    operator = rule.condition.operator
+    return operator in VALUELESS or (operator in OPERATORS and rule.condition.value is not None)
+
+
+def _dead(rule: Route) -> Iterator[Finding]:
+    question = rule.source
+    if rule in question.live_routes or not _is_complete(rule):
+        return
+    alone = specimens(question.answer_type, list(question.options), [rule.condition])
+    if any(rule.condition.holds(comparable(answer, question.answer_type)) for answer in alone):
+        reason = "the rules above take every answer that meets it. Move it up, or remove it."
+    else:
+        reason = "no answer meets it. Change it, or remove it."
+    yield book.DEAD_RULE.at(rule.place, f"Rule {rule.number} of {question.name} never fires: {reason}")
+
+
+def _paths(questionnaire: Questionnaire) -> Iterator[Finding]:
+    if not questionnaire.entry:
+        return
+    flow = Flow(questionnaire)
+    reached, overwritten = set(flow.reached), flow.overwritten()
+    for question in questionnaire.questions:
+        if question not in reached:
+            if questionnaire.by_id.get(question.id) is question:
+                yield book.UNREACHABLE.at(
+                    question.place, f"No answers lead to {question.name}. Route to it, or remove it."
+                )
+            continue
+        routing = (*question.place, "routing")
+        if question not in flow.way_out:
+            yield book.NO_EXIT.at(
+                routing,
+                f"From {question.name}, no answers lead to the end. "
+                "Give it, or a question after it, a route to Finish.",
+            )
+        if flow.can_precede(question, question):
+            back = next(q for q in flow.preceding(question) if flow.can_precede(question, q))
+            source = "one of its own routes" if back is question else f"a route of {back.name}"
+            yield book.LOOP.at(
+                routing,
+                f"{question.name} can be asked again, because {source} leads back to it. "
+                "If that is not meant, change the route.",
+            )
+        if other := overwritten.get(question):
+            yield book.DUPLICATE_OUTPUT_KEY.at(
+                (*question.place, "outputKey"),
+                f"{question.name} can overwrite the answer to {other.name}: both are stored as "
+                f"{quoted(question.output_key)}. Give one of them another output key.",
+            )

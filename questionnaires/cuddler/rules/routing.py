@@ -1,0 +1,146 @@
+"""Questions and their routes, read from JSON of any shape."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from closer_cms.core.canonical import Json, compact
+from closer_cms.core.findings import Place
+from closer_cms.core.values import as_list, as_object, as_text, quoted
+from questionnaires.cuddler.rules.answers import Condition, comparable, is_empty, members
+from questionnaires.cuddler.rules.specimens import specimens
+from questionnaires.cuddler.rules.vocabulary import SELECTS, VALUELESS, operator_words
+
+FINISH = "(finish)"
+"""Stands where a question's id would, for the end. No valid id looks like it."""
+
+
+def target_of(target: Json) -> str:
+    """The id that a route names, FINISH, or "" if it is too broken to tell."""
+    target = as_object(target)
+    return as_text(target.get("nextQuestionId")) or (FINISH if target.get("complete") is True else "")
+
+
+def target_json(target: str) -> Json:
+    if target == FINISH:
+        return {"complete": True}
+    return {"nextQuestionId": target} if target else {}
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """A routing rule, or the default route, which has no number and always holds."""
+
+    source: "Question"
+    number: int | None
+    condition: Condition
+    target: str
+
+    @property
+    def place(self) -> Place:
+        within = ("default",) if self.number is None else ("rules", self.number - 1)
+        return (*self.source.place, "routing", *within)
+
+    @property
+    def target_place(self) -> Place:
+        return self.place if self.number is None else (*self.place, "target")
+
+    @property
+    def name(self) -> str:
+        return "the default route" if self.number is None else f"rule {self.number}"
+
+    @property
+    def words(self) -> str:
+        """When this route is taken: “is at least 5”, or “otherwise”."""
+        if self.number is None:
+            return "otherwise" if len(self.source.routes) > 1 else "any answer"
+        operator = operator_words(self.condition.operator, self.source.answer_type)
+        if self.condition.operator in VALUELESS:
+            return operator
+        return f"{operator} {self.source.in_words(self.condition.value)}"
+
+
+class Question:
+    def __init__(self, content: Json, index: int = 0) -> None:
+        self.content = as_object(content)
+        self.index = index
+        self.place: Place = ("questions", index)
+        self.id = as_text(self.content.get("questionId"))
+        self.title = as_text(self.content.get("title")) or self.id or f"Question {index + 1}"
+        self.answer_type = as_text(self.content.get("answerType"))
+        self.output_key = as_text(self.content.get("outputKey"))
+
+    @property
+    def name(self) -> str:
+        return quoted(self.id or self.title)
+
+    @cached_property
+    def options(self) -> dict[str, str]:
+        """Each option's label by its value."""
+        options = map(as_object, as_list(self.content.get("options")))
+        return {
+            value: as_text(option.get("label")) or value
+            for option in options
+            if (value := as_text(option.get("value")))
+        }
+
+    @cached_property
+    def routes(self) -> list[Route]:
+        """In the order in which they are tried, so the default comes last."""
+        return list(self._read_routes())
+
+    def _read_routes(self) -> Iterator[Route]:
+        routing = as_object(self.content.get("routing"))
+        for number, rule in enumerate(map(as_object, as_list(routing.get("rules"))), start=1):
+            written = as_object(rule.get("condition"))
+            condition = Condition(self.answer_type, as_text(written.get("operator")), written.get("value"))
+            yield Route(self, number, condition, target_of(rule.get("target")))
+        yield Route(self, None, Condition(self.answer_type, "always"), target_of(routing.get("default")))
+
+    @property
+    def rules(self) -> list[Route]:
+        return self.routes[:-1]
+
+    def route_for(self, answer: Json) -> Route:
+        """The route that a fitting answer takes."""
+        value = comparable(answer, self.answer_type)
+        return next(route for route in self.routes if route.condition.holds(value))
+
+    @cached_property
+    def live_routes(self) -> dict[Route, Json]:
+        """Every route that some answer takes, in order, each with such an answer."""
+        examples: dict[Route, Json] = {}
+        for answer in specimens(self.answer_type, list(self.options), [r.condition for r in self.rules]):
+            examples.setdefault(self.route_for(answer), answer)
+            if len(examples) == len(self.routes):
+                break
+        return {route: examples[route] for route in self.routes if route in examples}
+
+    def in_words(self, answer: Json) -> str:
+        """An answer, or a rule's value, as a person would read it."""
+        if is_empty(answer):
+            return "(empty)"
+        texts = [member if isinstance(member, str) else compact(member) for member in members(answer)]
+        if self.answer_type in SELECTS:
+            texts = [self.options.get(text, text) for text in texts]
+        return ", ".join(texts) + ("%" if self.answer_type == "percentage" else "")
+
+
+class Questionnaire:
+    def __init__(self, document: Json) -> None:
+        self.content = as_object(document)
+        self.entry_id = as_text(self.content.get("entryQuestionId"))
+        written = as_list(self.content.get("questions"))
+        self.questions = [Question(content, index) for index, content in enumerate(written)]
+        # Of two questions with one id, routes lead to the first.
+        self.by_id = {question.id: question for question in reversed(self.questions) if question.id}
+        self.entry = self.by_id.get(self.entry_id)
+
+    def after(self, route: Route) -> Question | None:
+        """None where the route finishes, or leads to no question."""
+        return self.by_id.get(route.target)
+
+    def routes_to(self, id: str) -> list[Route]:
+        """The routes from other questions to this one."""
+        others = (question for question in self.questions if question.id != id)
+        return [route for question in others for route in question.routes if route.target == id]
