@@ -1,0 +1,60 @@
+"""Every rule of a decision set: for its questions, for its tables and for a service's response."""
+
+from closer_cms.core.findings import RuleBook
+
+RULES = RuleBook("Decision sets")
+
+EMPTY = RULES.error("decision.empty", "The set has no questions.")
+ID = RULES.error(
+    "decision.id",
+    "An id holds something other than letters, digits, underscores and spaces, or starts with a digit "
+    "or a space.",
+)
+TYPE = RULES.error("decision.type", "The type is not `noul`, `choice`, `score`, `number` or `date`.")
+INSTRUCTIONS = RULES.error(
+    "decision.instructions", "The instructions are missing, empty, or neither text, an object nor a list."
+)
+CRITERIA = RULES.error(
+    "decision.criteria", "The criteria do not suit the type, or are given under two names."
+)
+RANGE = RULES.error("decision.range", "A range is no interval or comparison, or no number lies in it.")
+UNKNOWN_KEY = RULES.warning(
+    "decision.unknown-key",
+    "A question has a key that the format does not describe. It is kept, but a service may refuse it.",
+)
+
+RULES_FILE = RULES.error(
+    "decision.rules-file",
+    "A rules file has another format version or a misshapen part, or lies apart from its questions.",
+)
+NAME = RULES.error(
+    "decision.name",
+    "An input, a helper and a question share a name, or the rules use a name that DMN would misread.",
+)
+NO_TABLE = RULES.error("decision.no-table", "The set has rules, but a question or a helper has no table.")
+TABLE = RULES.error(
+    "decision.table", "A table is misshapen, has too many rows, or belongs to no question or helper."
+)
+OTHERWISE = RULES.error("decision.otherwise", "A table does not say what holds when no row matches.")
+CONDITION = RULES.error(
+    "decision.condition", "A condition tests something that the set lacks, or does not suit its type."
+)
+OUTCOME = RULES.error(
+    "decision.outcome", "An outcome has the wrong type, or can lie outside the options, levels or range."
+)
+CYCLE = RULES.error("decision.cycle", "Decisions depend on each other in a circle.")
+DEAD_ROW = RULES.warning(
+    "decision.dead-row", "A row can never fire: nothing meets it, or the rows above take all that does."
+)
+UNUSED = RULES.warning("decision.unused", "No table uses this input or helper.")
+
+INPUT = RULES.error(
+    "decision.input", "An input given for a run is missing, unknown, or no value of its declared type."
+)
+RESPONSE = RULES.error(
+    "decision.response",
+    "A pasted response lacks an answer, has one too many, or has one that does not fit its question.",
+)
+RESPONSE_FIELD = RULES.warning(
+    "decision.response-field", "An answer in a pasted response has a field that its type does not define."
+)
