@@ -1,0 +1,106 @@
+"""The shape of a release's manifest.json, and the checks of a folder against it."""
+
+from collections.abc import Iterator, Mapping
+
+import jsonschema_rs
+
+from closer_cms.core.canonical import Json, JsonObject, sha256
+from closer_cms.core.findings import Finding, RuleBook
+
+NAME = "manifest.json"
+NOTES = "NOTES.md"
+VERSION = 1
+
+RULES = RuleBook("Release folders")
+MALFORMED = RULES.error(
+    "release.manifest", "The manifest is damaged, or a later version of Closer CMS wrote it."
+)
+EDITED = RULES.error("release.edited", "A file's SHA-256 is not the one in the manifest.")
+MISSING = RULES.error("release.missing", "The manifest lists a file that is not there.")
+ADDED = RULES.error(
+    "release.added", "A content folder holds a JSON or DMN file that the manifest does not list."
+)
+
+CONTENT_PATH = r"^[a-z]+/[^/\\:.\x00-\x1f][^/\\:\x00-\x1f]*$"
+_TEXT = {"type": "string"}
+_COUNTS = {"type": "object", "additionalProperties": {"type": "integer", "minimum": 0}}
+
+SCHEMA: JsonObject = {
+    "$schema": "https://json-schema.org/draft/2020-12/schema",
+    "title": "Closer CMS release manifest",
+    "type": "object",
+    "required": ["manifest_version", "release", "files", "documents"],
+    "properties": {
+        "manifest_version": {"const": VERSION},
+        "release": _TEXT,
+        "self_review": {"type": "boolean", "description": "People were allowed to approve their own words."},
+        "rollback_to": {"type": "string", "description": "The earlier release whose files these are."},
+        "files": {
+            "type": "array",
+            "items": {
+                "type": "object",
+                "required": ["path", "sha256", "format", "id"],
+                "properties": {
+                    "path": {"type": "string", "pattern": CONTENT_PATH},
+                    "sha256": {"type": "string", "pattern": "^[0-9a-f]{64}$"},
+                    "bytes": {"type": "integer", "minimum": 0},
+                    "format": _TEXT,
+                    "id": {"type": "string", "description": "The document that the file belongs to."},
+                    "counts": _COUNTS,
+                },
+            },
+        },
+        "documents": {
+            "type": "array",
+            "items": {
+                "type": "object",
+                "required": ["format", "id"],
+                "properties": {
+                    "format": _TEXT,
+                    "id": _TEXT,
+                    "title": _TEXT,
+                    "counts": _COUNTS,
+                    "plan": {"type": "object", "description": "A pack's counts, access and policies."},
+                    "exceptions": {"type": "array", "description": "Where the plan is not the standard one."},
+                    "imported_as_shipped": {"type": "boolean"},
+                    "self_review": {"type": "boolean"},
+                    "known_marks": {"type": "array", "description": "Shipped questions with an open mark."},
+                },
+            },
+        },
+    },
+}
+_VALIDATOR = jsonschema_rs.validator_for(SCHEMA, offline=True)
+
+
+def is_manifest(data: Json) -> bool:
+    return isinstance(data, dict) and "manifest_version" in data
+
+
+def check_shape(manifest: JsonObject) -> Iterator[Finding]:
+    for error in _VALIDATOR.iter_errors(manifest):
+        yield MALFORMED.at(
+            tuple(error.instance_path),
+            f"{error.message[:200]}. Fetch the release again, or upgrade Closer CMS if it is a newer one.",
+        )
+
+
+def check_sums(manifest: JsonObject, files: Mapping[str, bytes]) -> Iterator[tuple[str, Finding]]:
+    """Each finding with the path that it concerns."""
+    listed = {file["path"]: file["sha256"] for file in manifest["files"]}
+    for path in sorted(listed.keys() | files.keys()):
+        if path not in files:
+            yield (
+                path,
+                MISSING.at((), "The manifest lists this file, but it is missing. Fetch the release again."),
+            )
+        elif path not in listed:
+            yield path, ADDED.at((), "This file is no part of the release. Remove it.")
+        elif sha256(files[path]) != listed[path]:
+            yield path, EDITED.at((), "This file has been edited since the release. Fetch the release again.")
+
+
+def entries_by_path(manifest: JsonObject) -> dict[str, JsonObject]:
+    """For each file, what the manifest says of its document."""
+    documents = {(entry["format"], entry["id"]): entry for entry in manifest["documents"]}
+    return {file["path"]: documents.get((file["format"], file["id"]), {}) for file in manifest["files"]}

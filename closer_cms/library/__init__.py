@@ -1,0 +1,1 @@
+"""Stored documents of every format, the one way to change them, and their history."""

@@ -1,0 +1,131 @@
+"""The one way to change content: permission, lock, rules, rows and history, in one transaction."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.utils import timezone
+
+from closer_cms.accounts.roles import Actor, Role
+from closer_cms.core.canonical import JsonObject, digest
+from closer_cms.core.findings import Finding, errors
+from closer_cms.core.progress import with_progress
+from closer_cms.core.reading import storage_faults
+from closer_cms.core.refusals import Refused
+from closer_cms.core.sources import HEADER
+from closer_cms.library.contents import Fault
+from closer_cms.library.draft import Draft
+from closer_cms.library.format import Format
+from closer_cms.library.identity import check_identity
+from closer_cms.library.lock import library_lock
+from closer_cms.library.models import DELETION_HASH, Change, Document, Item, Revision
+from closer_cms.review.models import Verdict
+
+ROWS_AT_A_TIME = 1_000
+
+
+@contextmanager
+def editing(actor: Actor, document: Document, summary: str) -> Iterator[Draft]:
+    """Change a draft of the document; on leaving the block it is judged as a whole and stored."""
+    with _drafting(actor, document) as draft:
+        yield draft
+        _judge(actor, draft, draft.format.new_faults(draft))
+        _store(actor, draft, summary)
+
+
+@contextmanager
+def repairing(actor: Actor, document: Document, summary: str) -> Iterator[Draft]:
+    """As `editing`, but content may come in faults and all. Locked ids and policies still hold."""
+    with _drafting(actor, document) as draft:
+        yield draft
+        _judge(actor, draft, ())
+        _store(actor, draft, summary)
+
+
+def create_document(actor: Actor, format: Format, header: JsonObject) -> Document:
+    with editing(actor, Document(format_name=format.name), f"Created the {format.noun}") as draft:
+        draft.add(header, kind=HEADER)
+    return draft.document
+
+
+def upsert(items: list[Item]) -> None:
+    """Write whole rows. Django's `bulk_update` is tens of times slower."""
+    fields = [field.name for field in Item._meta.fields if not field.primary_key]
+    for start in with_progress(range(0, len(items), ROWS_AT_A_TIME), "Saving"):
+        rows = items[start : start + ROWS_AT_A_TIME]
+        Item.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+
+
+@contextmanager
+def _drafting(actor: Actor, document: Document) -> Iterator[Draft]:
+    actor.require(Role.EDITOR, "change content")
+    with library_lock():
+        if document.pk is None:
+            yield Draft(document, [])
+        else:
+            yield Draft.of(Document.objects.get(pk=document.pk))
+
+
+def _judge(actor: Actor, draft: Draft, faults: Iterable[Finding]) -> None:
+    if draft.document.is_deleted and draft.header.is_removed:
+        raise Refused(f"“{draft.document}” has been deleted. Restore it from its history first.")
+    unstorable = [
+        fault for edit in draft.edits for fault in Fault.on(edit.item, storage_faults(edit.item.content))
+    ]
+    found = unstorable or errors([*check_identity(draft), *draft.format.forbidden(actor, draft), *faults])
+    if found:
+        raise Refused(found[0].message, found)
+
+
+def _store(actor: Actor, draft: Draft, summary: str) -> None:
+    edited = [edit.item for edit in draft.edits]
+    if not edited and not draft.is_reordered:
+        return
+    document, header = draft.document, draft.header
+    document.key, document.title, document.is_deleted = header.key, header.label, header.is_removed
+    document.version += 1
+    document.changed_at = timezone.now()
+    document.save()
+
+    _note_new_words(actor, draft, edited)
+    rows = {id(item): item for item in edited}
+    for position, item in enumerate(draft.items):
+        if item.position != position:
+            item.position = position
+            rows[id(item)] = item
+    upsert(list(rows.values()))
+
+    order = [item.pk for item in draft.items] if draft.is_reordered else None
+    change = Change.objects.create(document=document, author=actor.user, summary=summary, order=order)
+    revisions = (
+        Revision(
+            change_id=change.pk,
+            item_id=item.pk,
+            shelf=item.shelf,
+            content=item.content,
+            words_hash=item.words_hash,
+            writers=item.writers,
+        )
+        for item in edited
+    )
+    Revision.objects.bulk_create(revisions, batch_size=ROWS_AT_A_TIME)
+
+
+def _note_new_words(actor: Actor, draft: Draft, items: list[Item]) -> None:
+    """Give each item the hash of its words, and keep track of who may not approve them."""
+    stored = [item.pk for item in items if item.pk]
+    approved = set(Verdict.objects.approvals().filter(item__in=stored).values_list("item", "words_hash"))
+    ever_approved = {pk for pk, _ in approved}
+    past = Revision.objects.filter(item__in=stored).values_list("item", "words_hash", "writers")
+    past_writers = {(pk, words_hash): writers for pk, words_hash, writers in past.order_by("pk")}
+    for item in items:
+        if item.is_removed and draft.format.reviewed_whole:
+            words_hash = DELETION_HASH if item.pk in ever_approved else ""
+        else:
+            words_hash = digest(draft.format.words(item.kind, item.content))
+        if words_hash == item.words_hash:
+            continue
+        writers = [] if (item.pk, item.words_hash) in approved else item.writers
+        # Words that come back bring their first writers with them.
+        writers = [*past_writers.get((item.pk, words_hash), []), *writers]
+        writers = [writer for writer in dict.fromkeys(writers) if writer != actor.id]
+        item.words_hash, item.writers = words_hash, [*writers, actor.id] if actor.id else writers

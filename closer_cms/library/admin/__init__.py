@@ -1,0 +1,1 @@
+"""The pages that all formats share, and the classes that their own pages extend."""

@@ -1,0 +1,69 @@
+"""What the commands share: exit statuses, the embedded database, and `--by`."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from closer_cms.accounts.roles import COMMAND_LINE, Actor
+from closer_cms.core.findings import Finding
+from closer_cms.core.refusals import Refused
+
+WRONG_CALL = 2
+
+
+class FileCommand(BaseCommand):
+    """A command that needs no database. A refusal ends it with status 1."""
+
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except Refused as refusal:
+            raise CommandError("\n".join(refusal.reasons)) from refusal
+        except OSError as error:
+            raise CommandError(f"{error}. Check the path and its permissions.") from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}".strip()) from error
+
+    def show_findings(self, path: str, findings: list[Finding]) -> None:
+        for finding in findings:
+            place = f"{path}#{finding.pointer}" if finding.place else path
+            self.stdout.write(f"{place}: {finding.severity} {finding.rule}: {finding.message}")
+
+
+class LibraryCommand(FileCommand, ABC):
+    """A command that uses the library."""
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        prepare_database()
+        self.run(**options)
+
+    @abstractmethod
+    def run(self, **options: Any) -> None: ...
+
+
+def add_by_argument(parser: CommandParser) -> None:
+    parser.add_argument("--by", metavar="USERNAME", help="act as this person, with their roles")
+
+
+def actor_named(username: str | None) -> Actor:
+    if username is None:
+        return COMMAND_LINE
+    if user := User.objects.filter(username=username).first():
+        return Actor.of(user)
+    raise CommandError(f"Nobody has the username “{username}”. Check --by.", returncode=WRONG_CALL)
+
+
+def prepare_database() -> None:
+    """Create or migrate the database if it needs that."""
+    if connection.vendor == "sqlite":
+        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", interactive=False, verbosity=0)

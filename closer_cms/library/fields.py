@@ -1,0 +1,22 @@
+import json
+from typing import Any
+
+from django.db import models
+
+from closer_cms.core.canonical import Json, compact
+
+
+class ExactJSONField(models.TextField):  # type: ignore[type-arg]
+    """JSON kept as text, because PostgreSQL's `jsonb` forgets key order and respells numbers."""
+
+    def from_db_value(self, value: str | None, *context: Any) -> Json:
+        return self.to_python(value)
+
+    def to_python(self, value: Json) -> Json:
+        return json.loads(value) if isinstance(value, str) else value
+
+    def get_prep_value(self, value: Json) -> str | None:
+        return None if value is None else compact(value)
+
+    def value_to_string(self, obj: models.Model) -> Any:
+        return self.get_prep_value(self.value_from_object(obj))

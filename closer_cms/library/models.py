@@ -1,0 +1,156 @@
+"""Every format is stored alike: a document is a header item and one item for each question.
+
+Only `actions.edit` writes these rows.
+"""
+
+from typing import TYPE_CHECKING
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.urls import reverse
+
+from closer_cms.core.canonical import digest
+from closer_cms.core.sources import HEADER
+from closer_cms.library.fields import ExactJSONField
+from closer_cms.library.formats import format_named
+
+if TYPE_CHECKING:
+    from closer_cms.library.format import Format
+
+DELETION_HASH = digest("deleted")
+"""The words of a deleted item, where a deletion needs approval."""
+
+
+class Shelf(models.TextChoices):
+    LIVE = "live", "In use"
+    BENCH = "bench", "On the bench"
+    REMOVED = "removed", "Removed"
+
+
+class Document(models.Model):
+    format_name = models.CharField(max_length=40)
+    key = models.TextField("id")
+    title = models.TextField()
+    is_deleted = models.BooleanField(default=False)
+    changed_at = models.DateTimeField("last change", auto_now_add=True)
+    version = models.PositiveIntegerField(default=0, help_text="Counts the document's changes.")
+    released_version = models.PositiveIntegerField(
+        null=True, help_text="The version that the latest release holds, if it holds one."
+    )
+    came_as_shipped = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["title", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["format_name", "key"],
+                condition=models.Q(is_deleted=False),
+                name="one_document_per_id",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+    def get_absolute_url(self) -> str:
+        return reverse(f"{self.format.app_label}:document", args=[self.pk])
+
+    @property
+    def format(self) -> "Format":
+        return format_named(self.format_name)
+
+
+class Item(models.Model):
+    document = models.ForeignKey(Document, models.PROTECT, related_name="items", db_index=False)
+    kind = models.CharField(max_length=20)
+    position = models.PositiveIntegerField(default=0)
+    shelf = models.CharField(max_length=10, choices=Shelf, default=Shelf.LIVE)
+    content = ExactJSONField()
+
+    # Derived from the content on every write. Ids are not unique: an import to repair may repeat one.
+    key = models.TextField("id", db_index=True)
+    label = models.TextField()
+    group = models.CharField(max_length=40)
+    facets = models.JSONField(default=dict)
+    search_text = models.TextField()
+    words_hash = models.CharField(max_length=64, help_text="What a verdict names. Empty: nothing to review.")
+    writers = models.JSONField(default=list, help_text="Who changed the words since their last approval.")
+
+    shipped = ExactJSONField(
+        null=True, help_text="The content as it last shipped. Once set, the id is locked."
+    )
+    shipped_hash = models.CharField(max_length=64, help_text="The words that the app has now, if any.")
+    spent_answer_ids = models.JSONField(default=list, help_text="Every option id that ever shipped.")
+
+    class Meta:
+        ordering = ["document_id", "position"]
+        indexes = [models.Index(fields=["document", "position"])]
+
+    def __str__(self) -> str:
+        return self.label or self.key or "(no text)"
+
+    def get_absolute_url(self) -> str:
+        return reverse(f"{self.document.format.app_label}:item", args=[self.pk])
+
+    @property
+    def is_header(self) -> bool:
+        return self.kind == HEADER
+
+    @property
+    def is_live(self) -> bool:
+        return self.shelf == Shelf.LIVE
+
+    @property
+    def is_removed(self) -> bool:
+        return self.shelf == Shelf.REMOVED
+
+    @property
+    def has_shipped(self) -> bool:
+        return self.shipped is not None
+
+    @property
+    def has_shipped_words(self) -> bool:
+        return bool(self.shipped_hash) and self.words_hash == self.shipped_hash
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return "The header" if self.is_header else self.key or f"Question {self.position}"
+
+    @property
+    def stamp(self) -> str:
+        """Carried by forms and sheet rows, so that a stale one is noticed."""
+        return digest([self.content, self.shelf])[:16]
+
+
+class Change(models.Model):
+    """One action on one document."""
+
+    document = models.ForeignKey(Document, models.PROTECT, related_name="changes")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+    summary = models.TextField()
+    order = models.JSONField(null=True, help_text="The items' primary keys in order, when that changed.")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+class Revision(models.Model):
+    """An item as a change left it."""
+
+    change = models.ForeignKey(Change, models.PROTECT, related_name="revisions")
+    item = models.ForeignKey(Item, models.PROTECT, related_name="revisions")
+    shelf = models.CharField(max_length=10, choices=Shelf)
+    content = ExactJSONField()
+    words_hash = models.CharField(max_length=64)
+    writers = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Revision {self.pk}"

@@ -1,0 +1,1 @@
+"""Releases: what is ready, the frozen files, their manifest and their feed."""

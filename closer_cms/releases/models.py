@@ -1,0 +1,70 @@
+"""A release never changes: its rows are written once, by `actions.release`."""
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+from closer_cms.library.fields import ExactJSONField
+
+
+class Release(models.Model):
+    name = models.CharField(max_length=64)
+    notes = models.TextField(blank=True)
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    released_at = models.DateTimeField(auto_now_add=True)
+    manifest = ExactJSONField()
+    changes = ExactJSONField(help_text="What changed in each document, and who wrote and approved it.")
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(Lower("name"), name="one_release_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("releases:release", args=[self.name])
+
+    def read_files(self, *paths: str) -> dict[str, bytes]:
+        """The named files, or all of them."""
+        files = self.files.filter(path__in=paths) if paths else self.files.all()
+        return {path: bytes(data) for path, data in sorted(files.values_list("path", "blob__data"))}
+
+
+class Blob(models.Model):
+    """A file's bytes, stored once however many releases hold it."""
+
+    sha256 = models.CharField(primary_key=True, max_length=64)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.sha256
+
+
+class ReleaseFile(models.Model):
+    release = models.ForeignKey(Release, models.PROTECT, related_name="files")
+    path = models.TextField()
+    blob = models.ForeignKey(Blob, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["release", "path"], name="one_file_per_path")]
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class Token(models.Model):
+    """A pipeline's key to the feed. Only its hash is kept."""
+
+    name = models.CharField(max_length=100)
+    sha256 = models.CharField(max_length=64, unique=True)
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,59 @@
+"""What stands between a document and a release."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.urls import reverse
+
+from closer_cms.core.values import counted
+from closer_cms.library.contents import Blocker, Contents, Fault
+from closer_cms.review.state import Progress, State
+
+MOST_ERRORS_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Readiness:
+    progress: Progress
+
+    @classmethod
+    def of(cls, contents: Contents) -> "Readiness":
+        return cls(Progress.of(contents))
+
+    @property
+    def contents(self) -> Contents:
+        return self.progress.contents
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        return self.contents.format.faults(self.contents)
+
+    @cached_property
+    def blockers(self) -> list[Blocker]:
+        return [*self._errors(), *self._approvals(), *self.contents.format.blockers(self.contents)]
+
+    def _errors(self) -> list[Blocker]:
+        page = self.contents.document.get_absolute_url()
+        found = [fault for fault in self.faults if fault.is_error and (not fault.item or fault.item.is_live)]
+        blockers = [Blocker(fault.message, page) for fault in found if not fault.item]
+        placed = [(fault.item, fault.message) for fault in found if fault.item]
+        if len(placed) > MOST_ERRORS_NAMED:
+            faulty = counted(len({item for item, _ in placed}), "question")
+            return [*blockers, Blocker(f"{len(placed)} errors in {faulty} need mending.", f"{page}#findings")]
+        return blockers + [Blocker(f"{item.name}: {text}", item.get_absolute_url()) for item, text in placed]
+
+    def _approvals(self) -> list[Blocker]:
+        document = self.contents.document
+        blockers = []
+        for state, items in self.progress.uncleared.items():
+            if state is State.WAITING:
+                text, url = (
+                    "in review",
+                    reverse("review:batch", args=[self.progress.review.waiting[items[0].pk]]),
+                )
+            elif state is State.MARKED:
+                text, url = "marked and to be fixed", f"{reverse('review:to_fix')}?document={document.pk}"
+            else:
+                text, url = "not yet submitted for review", f"{document.get_absolute_url()}#review"
+            blockers.append(Blocker(f"{counted(len(items), 'item is', 'items are')} {text}.", url))
+        return blockers

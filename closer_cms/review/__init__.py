@@ -1,0 +1,1 @@
+"""Batches, verdicts, and who may approve what."""

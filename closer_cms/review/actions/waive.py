@@ -1,0 +1,29 @@
+from django.contrib.auth.models import User
+
+from closer_cms.accounts.roles import Actor, Role, possible_reviewers
+from closer_cms.core.refusals import Refused, Stale
+from closer_cms.core.values import listed
+from closer_cms.library.lock import library_lock
+from closer_cms.library.models import Item
+from closer_cms.review.actions.verdicts import CHANGED, Seen
+from closer_cms.review.models import Waiver
+
+
+def waive(actor: Actor, seen: Seen) -> list[User]:
+    """Let an item's earlier writers approve the last one's change, when every reviewer has touched it."""
+    actor.require(Role.LEAD, "let a writer approve")
+    with library_lock():
+        item = Item.objects.filter(pk=seen.item_id, words_hash=seen.words_hash).first()
+        if item is None:
+            raise Stale(CHANGED)
+        reviewers = list(possible_reviewers())
+        if free := [reviewer.username for reviewer in reviewers if reviewer.pk not in item.writers]:
+            raise Refused(f"{listed(free)} can approve this as it is. Ask them.")
+        earlier = [reviewer for reviewer in reviewers if reviewer.pk != item.writers[-1]]
+        if not earlier:
+            raise Refused("The only reviewer made the last change. Give someone else the Reviewer role.")
+        Waiver.objects.bulk_create(
+            Waiver(item=item, words_hash=item.words_hash, reviewer=reviewer, lead=actor.user)
+            for reviewer in earlier
+        )
+        return earlier

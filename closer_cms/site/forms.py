@@ -1,0 +1,103 @@
+"""Forms that lose nothing: not stored text that an input cannot hold, and not what was typed."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+from django_jsonform.utils import ErrorMap
+from django_jsonform.widgets import JSONFormWidget
+
+from closer_cms.core.canonical import Json, JsonObject
+from closer_cms.core.findings import Finding, Place
+from closer_cms.core.reading import parse_json
+from closer_cms.core.refusals import Refused
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "closer/forms/form.html"
+    field_template_name = "closer/forms/field.html"
+
+
+class ActionForm(forms.Form):
+    """Gathers input for an action. The rules are the action's, so fields here are seldom `required`."""
+
+    use_required_attribute = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+    def locate(self, finding: Finding) -> tuple[str, Place] | None:
+        """The field for a finding, and the place inside it if that is a `SchemaField`."""
+        name, *inside = finding.place or [""]
+        return (str(name), tuple(inside)) if name in self.fields else None
+
+    def refuse(self, refusal: Refused) -> None:
+        self.show_errors(finding for finding in refusal.findings if finding.is_error)
+        if all(finding.message != refusal.message for finding in refusal.findings):
+            self.add_error(None, refusal.message)
+
+    def show_errors(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            name, inside = self.locate(finding) or (None, ())
+            if name and inside and isinstance(widget := self.fields[name].widget, SchemaWidget):
+                widget.mark(inside, finding.message)
+            else:
+                self.add_error(name, finding.message)
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        kept = dict(self.cleaned_data)  # Django drops the value, but the page still previews it
+        super().add_error(field, error)
+        self.cleaned_data.update(kept)
+
+
+class TextField(forms.CharField):
+    """Text with LF line ends. Left untouched, it gives back its `initial` exactly, odd spacing and all."""
+
+    def __init__(self, *, rows: int = 0, required: bool = False, **kwargs: Any) -> None:
+        kwargs.setdefault("widget", forms.Textarea({"rows": rows}) if rows else forms.TextInput)
+        super().__init__(required=required, **kwargs)
+
+    def _clean_bound_field(self, bound: forms.BoundField) -> str:
+        typed = self.clean(bound.data).replace("\r\n", "\n")
+        stored = bound.initial
+        return stored if isinstance(stored, str) and typed == self._as_shown(stored) else typed
+
+    def _as_shown(self, text: str) -> str:
+        line_break = "\n" if isinstance(self.widget, forms.Textarea) else ""
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", line_break).strip()
+
+
+class SchemaWidget(JSONFormWidget):
+    template_name = "closer/forms/jsonform.html"  # the stock one has an inline style, which the CSP refuses
+    schema: JsonObject
+
+    def mark(self, place: Place, message: str) -> None:
+        """Show an error at a nested input."""
+        error = ErrorMap()
+        error.set(list(place), message)
+        self.add_error(error)
+
+    @property
+    def media(self) -> forms.Media:
+        return super().media + forms.Media(js=[forms.Script("closer/jsonform.js", type="module")])
+
+
+class SchemaField(forms.JSONField):
+    """A django-jsonform editor. Its own validator is left out: it disagrees with the rules."""
+
+    def __init__(self, schema: JsonObject, **kwargs: Any) -> None:
+        super().__init__(widget=SchemaWidget(schema), required=False, **kwargs)
+
+    def to_python(self, value: Any) -> Json:
+        try:
+            return parse_json(value) if value else None
+        except Refused as refusal:
+            raise forms.ValidationError(refusal.message) from refusal
+
+
+def with_stored(choices: Iterable[tuple[str, str]], stored: Json) -> list[tuple[str, str]]:
+    """Choices that include a stored value that is none of them, so that opening the form cannot change it."""
+    offered = list(choices)
+    is_foreign = isinstance(stored, str) and stored and stored not in dict(offered)
+    return [*offered, (stored, f"{stored} (not allowed here)")] if is_foreign else offered

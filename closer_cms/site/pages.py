@@ -1,0 +1,159 @@
+"""The classes that every page, button and list of the site builds on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import URLPattern
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django.views.generic import TemplateView, View
+from django.views.generic.edit import FormMixin
+
+from closer_cms.accounts.roles import Actor, Role, actor_of
+from closer_cms.core.refusals import Refused
+
+MOST_REASONS_SHOWN = 8
+
+
+class RoleView(View):
+    """Asks for a sign-in, and for a role. The actions check again; this spares people a useless form."""
+
+    role: ClassVar[Role | None] = None
+    """None admits any role."""
+
+    @classmethod
+    def as_view(cls, **initkwargs: Any) -> Callable[..., HttpResponseBase]:
+        return admin.site.admin_view(super().as_view(**initkwargs))
+
+    @property
+    def actor(self) -> Actor:
+        return actor_of(self.request)
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not self.actor.roles or (self.role and self.role not in self.actor.roles):
+            raise PermissionDenied(
+                f"This takes the {self.role} role." if self.role else "You have no role yet."
+            )
+        return super().dispatch(request, *args, **kwargs)
+
+    def next_url(self, fallback: str) -> str:
+        """Where `?next=` leads, if that is on this site."""
+        url = self.request.POST.get("next") or self.request.GET.get("next", "")
+        return url if url.startswith("/") and url_has_allowed_host_and_scheme(url, None) else fallback
+
+    def succeed(self, message: str) -> None:
+        # The tag tells static/closer/unsaved.js that it can forget what was typed.
+        messages.success(self.request, message, extra_tags="saved")
+
+
+class Page(RoleView, TemplateView):
+    """Templates reach the page's attributes as `view`, and extend closer/page.html."""
+
+    def get_title(self) -> str:
+        return ""
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        """The labels and URLs of the breadcrumbs between Home and this page."""
+        return []
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        page = {"title": self.get_title(), "trail": self.get_trail()}
+        return admin.site.each_context(self.request) | page | super().get_context_data(**kwargs)
+
+
+class FormPage(FormMixin, Page, ABC):  # type: ignore[type-arg]
+    """Hands a valid `ActionForm` to an action. A refusal comes back in the form, with what was typed."""
+
+    template_name = "closer/form.html"
+    submit_label = "Save"
+
+    @abstractmethod
+    def act(self, form: Any) -> str:
+        """Call the action, and return the URL to go on to."""
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        form = self.get_form()
+        if form.is_valid():
+            try:
+                return redirect(self.act(form))
+            except Refused as refusal:
+                self.refused(form, refusal)
+        return self.form_invalid(form)
+
+    def refused(self, form: Any, refusal: Refused) -> None:
+        form.refuse(refusal)
+
+
+class Button(RoleView, ABC):
+    """A POST that calls one action and leads to a page, which shows the success or the refusal."""
+
+    @abstractmethod
+    def act(self) -> str:
+        """Call the action, and return what to tell the user."""
+
+    @abstractmethod
+    def get_return_url(self) -> str: ...
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            self.succeed(self.act())
+        except Refused as refusal:
+            show_refusal(request, refusal)
+        return redirect(self.next_url(self.get_return_url()))
+
+
+class ListAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """A change list and nothing else: the stock add, change and delete views would bypass the actions."""
+
+    change_list_template = "closer/list.html"
+    list_display_links = None
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    empty_text = ""
+    """Says how to begin."""
+
+    def get_urls(self) -> list[URLPattern]:
+        return [url for url in super().get_urls() if url.name and url.name.endswith("_changelist")]
+
+    def get_buttons(self, request: HttpRequest) -> list[tuple[str, str]]:
+        """Labels and URLs to offer above the list."""
+        return []
+
+    def changelist_view(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        page = {
+            "title": str(self.opts.verbose_name_plural).capitalize(),
+            "buttons": self.get_buttons(request),
+        }
+        return super().changelist_view(request, page | (extra_context or {}))
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return bool(actor_of(request).roles)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def show_refusal(request: HttpRequest, refusal: Refused) -> None:
+    reasons = refusal.reasons
+    for reason in reasons[:MOST_REASONS_SHOWN]:
+        messages.error(request, reason)
+    if len(reasons) > MOST_REASONS_SHOWN:
+        messages.error(request, f"And {len(reasons) - MOST_REASONS_SHOWN} more. Nothing was changed.")
+
+
+def download(name: str, data: bytes, content_type: str = "application/octet-stream") -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=" ".join(name.split())) or ""
+    return HttpResponse(data, content_type=content_type, headers={"Content-Disposition": disposition})

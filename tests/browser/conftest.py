@@ -1,0 +1,47 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support import PASSWORD
+
+BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    path = os.environ.get("CLOSER_TEST_BROWSER") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
+    if not path:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("browser tests need Chromium on the PATH, or its path in CLOSER_TEST_BROWSER")
+    # Playwright keeps an event loop in this thread, which Django takes for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def page_of(live_server, browser):
+    """Opens a signed-in page. A script error, a breach of the CSP or a 500 fails the test."""
+    contexts, faults = [], []
+
+    def open_page(actor, **options):
+        options = {"viewport": {"width": 1360, "height": 900}, **options}
+        contexts.append(browser.new_context(base_url=live_server.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("response", lambda response: response.status >= 500 and faults.append(response.url))
+        page.goto("/admin/login/")
+        page.get_by_label("Username").fill(actor.user.username)
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Log in").click()
+        page.wait_for_url("**/admin/")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
