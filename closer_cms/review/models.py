@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
-from closer_cms.library.models import DELETION_HASH, Document, Item
+from closer_cms.library.models import DELETION_HASH, Document, Item, Revision
 
 
 class Scope(models.TextChoices):
@@ -61,6 +61,11 @@ class Verdict(models.Model):
 
     def __str__(self) -> str:
         return "Mark" if self.is_mark else "Approval"
+
+
+def is_patched() -> Exists:
+    """For a query of marks: whether the item has been changed, in any way, since the mark."""
+    return Exists(Revision.objects.filter(item=OuterRef("item"), change__made_at__gt=OuterRef("given_at")))
 
 
 class Batch(models.Model):

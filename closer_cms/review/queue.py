@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from closer_cms.accounts.roles import Actor
 from closer_cms.library.models import DELETION_HASH, Item, Shelf
-from closer_cms.review.models import Batch, Entry, Verdict
+from closer_cms.review.models import Batch, Entry, Verdict, is_patched
 from closer_cms.review.permission import barred
 
 
@@ -56,6 +56,7 @@ def marks_to_fix() -> QuerySet[Verdict]:
     return (
         Verdict.objects.open_marks()
         .filter(wanted, ~Exists(in_review), item__document__is_deleted=False)
+        .annotate(is_patched=is_patched())
         .select_related("item__document", "reviewer")
         .order_by("item__document", "item__position", "pk")
     )

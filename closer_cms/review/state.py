@@ -9,7 +9,7 @@ from django.db import models
 
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import DELETION_HASH, Item
-from closer_cms.review.models import Entry, EntryQuerySet, Verdict
+from closer_cms.review.models import Entry, EntryQuerySet, Verdict, is_patched
 
 
 class State(models.TextChoices):
@@ -106,10 +106,15 @@ class Progress:
 
     @cached_property
     def unsubmitted(self) -> list[Item]:
-        """New and changed words, and marked questions that have been patched."""
+        """New and changed words, and marked items once they are patched.
+
+        In a document that is reviewed whole the fix may lie in another item, so marked ones always go along.
+        """
+        last_marks = Verdict.objects.filter(pk__in=[marks[-1].pk for marks in self.review.marks.values()])
+        patched = set(last_marks.filter(is_patched()).values_list("item", flat=True))
         return [
             item
             for item in to_be_cleared(self.contents)
             if (state := self.review.state_of(item)) is State.DRAFT
-            or (state is State.MARKED and self.review.marks[item.pk][-1].words_hash != item.words_hash)
+            or (state is State.MARKED and (item.pk in patched or self.contents.format.reviewed_whole))
         ]

@@ -1,2 +1,17 @@
+from django.urls import path
+
+from closer_cms.review.admin import batches, marks
+
 app_name = "review"
-urlpatterns = []
+
+urlpatterns = [
+    path("", batches.Queue.as_view(), name="queue"),
+    path("batches/<int:pk>/", batches.BatchPage.as_view(), name="batch"),
+    path("batches/<int:pk>/summary/", batches.BatchSummary.as_view(), name="summary"),
+    path("batches/<int:pk>/waive/", batches.Waive.as_view(), name="waive"),
+    path("documents/<int:pk>/submit/", batches.Submit.as_view(), name="submit"),
+    path("documents/<int:pk>/sweep/", marks.Sweep.as_view(), name="sweep"),
+    path("items/<int:pk>/mark/", marks.MarkOne.as_view(), name="mark"),
+    path("marks/<int:pk>/withdraw/", marks.Withdraw.as_view(), name="withdraw"),
+    path("to-fix/", marks.ToFix.as_view(), name="to_fix"),
+]

@@ -54,13 +54,9 @@ def submit(actor: Actor, document: Document, only: Collection[Item] | None = Non
 
 def _due(contents: Contents, only: Collection[Item] | None) -> list[Item]:
     progress = Progress.of(contents)
-    if only is None and not contents.format.reviewed_whole:
-        return progress.unsubmitted
     if only is None or contents.format.reviewed_whole:
-        # The fix for a mark may lie in another question, so the marked ones go along unchanged.
-        due = {*progress.unsubmitted, *progress.uncleared.get(State.MARKED, [])}
-    else:
-        due = {item for item in contents.items if not item.is_removed} & set(only)
+        return progress.unsubmitted
+    due = {item for item in contents.items if not item.is_removed} & set(only)
     open_states = (State.DRAFT, State.MARKED)
     return [item for item in contents.items if item in due and progress.review.state_of(item) in open_states]
 

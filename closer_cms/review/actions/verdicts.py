@@ -1,5 +1,6 @@
 """Approving, marking, and taking either back."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -36,6 +37,16 @@ class Seen:
         last_mark = item.verdicts.filter(is_mark=True).values_list("pk", flat=True).last()
         return cls(item.pk, item.words_hash, last_mark or 0)
 
+    @classmethod
+    def parse(cls, text: str) -> "Seen":
+        match = re.fullmatch(r"(\d{1,18}):(\w*):(\d{1,18})", text, re.ASCII)
+        if not match:
+            raise Refused("The page did not say which question this is about. Reload it.")
+        return cls(int(match[1]), match[2], int(match[3]))
+
+    def __str__(self) -> str:
+        return f"{self.item_id}:{self.words_hash}:{self.last_mark_id}"
+
 
 @dataclass(frozen=True)
 class Objection:
@@ -64,7 +75,7 @@ def approve_each(actor: Actor, batch: Batch, shown: Sequence[Seen]) -> Outcome:
     with library_lock():
         entries = Entry.objects.current().filter(batch=batch, item__in=keys).select_related("item")
         items = {entry.item_id: entry.item for entry in entries}
-        marks = Verdict.objects.marks().filter(item__in=keys).exclude(reviewer=actor.user)
+        marks = Verdict.objects.open_marks().filter(item__in=keys).exclude(reviewer=actor.user)
         last_marks = dict(marks.values_list("item", "pk"))
         own = own_words(actor, items.values())
         header = batch.document.items.values_list("content", flat=True).get(position=0)

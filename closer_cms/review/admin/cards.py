@@ -1,0 +1,70 @@
+"""What a reviewer is shown about each item."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.core.canonical import JsonObject
+from closer_cms.library.contents import Contents, Fault
+from closer_cms.library.models import Item, Revision
+from closer_cms.review.actions.verdicts import Seen
+from closer_cms.review.models import Verdict
+from closer_cms.review.permission import barred
+from closer_cms.review.state import Review
+
+
+@dataclass
+class Card:
+    item: Item
+    findings: list[Fault]
+    marks: list[Verdict]
+    """The open ones."""
+
+    is_approved: bool
+    is_own: bool
+    before: JsonObject | None
+    """The content that review last saw, to compare with."""
+
+    state: str = "waiting"
+    """Or, once decided on this page: approved, marked, or changed (approved, but edited since)."""
+
+    @property
+    def seen(self) -> Seen:
+        return Seen(self.item.pk, self.item.words_hash, self.marks[-1].pk if self.marks else 0)
+
+
+def cards_for(
+    actor: Actor, contents: Contents, items: Sequence[Item], since: datetime | None = None
+) -> list[Card]:
+    """With `since`, each card compares its item with what review had seen of it by then."""
+    findings: dict[Item | None, list[Fault]] = defaultdict(list)
+    for fault in (*contents.format.faults(contents), *contents.format.hints(contents)):
+        findings[fault.item].append(fault)
+    review, own = Review.of(items), barred(actor, items)
+    before = _last_seen(items, since, approved_only=contents.format.reviewed_whole) if since else {}
+    return [
+        Card(
+            item,
+            findings[item],
+            review.marks.get(item.pk, []),
+            is_approved=review.approval_of(item) is not None,
+            is_own=item.pk in own,
+            before=before.get(item.pk),
+        )
+        for item in items
+    ]
+
+
+def _last_seen(items: Sequence[Item], since: datetime, *, approved_only: bool) -> dict[int, JsonObject]:
+    verdicts = Verdict.objects.standing().filter(item__in=items, given_at__lt=since)
+    # Later rows win, so sorting approvals last prefers them to any mark.
+    verdicts = verdicts.order_by("-is_mark", "pk") if approved_only else verdicts
+    judged_at = dict(verdicts.values_list("item", "given_at"))
+    revisions = Revision.objects.filter(item__in=judged_at).order_by("pk")
+    return {
+        item: content
+        for item, content, made_at in revisions.values_list("item", "content", "change__made_at")
+        if made_at <= judged_at[item]
+    }
