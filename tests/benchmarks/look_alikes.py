@@ -48,7 +48,7 @@ def main():
 
     report("wording", list(map(wording.likeness, first, second)), wording.ALIKE, duplicates)
     encoder = meaning.Encoder()
-    scores = (encoder.encode(first) * encoder.encode(second)).sum(axis=1)
+    scores = list(map(meaning.likeness, map(encoder.encode, first), map(encoder.encode, second)))
     return report("meaning", scores, meaning.ALIKE, duplicates) < MEANING_GOAL
 
 

@@ -1,6 +1,6 @@
 """Content hints: warnings about what a machine can notice. They never block, and never approve."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
@@ -8,6 +8,7 @@ from packs.rules.hints.alone import hints_on
 from packs.rules.hints.book import RULES
 from packs.rules.hints.prompts import Prompt
 from packs.rules.hints.together import hints_between
+from packs.rules.hints.wording import TextPair
 from packs.rules.hints.words import DEFAULT_WORDS, WordLists
 
 __all__ = ["DEFAULT_WORDS", "RULES", "WordLists", "pack_hints", "question_hints"]
@@ -19,9 +20,16 @@ def question_hints(question: JsonObject, *, daily: bool, words: WordLists = DEFA
 
 
 def pack_hints(
-    questions: Sequence[JsonObject], *, daily: bool, words: WordLists = DEFAULT_WORDS
+    questions: Sequence[JsonObject],
+    *,
+    daily: bool,
+    words: WordLists = DEFAULT_WORDS,
+    dismissed: Container[TextPair] = (),
 ) -> list[Finding]:
-    """Every hint, in the order of the questions. Places start with the question's index."""
+    """Every hint, in the order of the questions. Places start with the question's index.
+
+    `dismissed` holds the pairs of texts that somebody has found not to be duplicates.
+    """
     prompts = [Prompt.read(question, daily) for question in questions]
     found = [hint.under(index) for index, prompt in enumerate(prompts) for hint in hints_on(prompt, words)]
-    return sorted([*found, *hints_between(prompts)], key=lambda hint: hint.place[0])
+    return sorted([*found, *hints_between(prompts, dismissed)], key=lambda hint: hint.place[0])

@@ -1,6 +1,7 @@
 """Likeness by meaning. Importing this module needs the `semantic` extra."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,7 @@ TOKENS_READ = 128
 
 ALIKE = 0.85
 
-Vectors = NDArray[np.float32]
-"""One row of length 1 for each text, so that the product of two rows is their texts' likeness."""
+STORED = "<f2"  # half the room of the model's numbers, and the same to three places
 
 
 class Encoder:
@@ -32,16 +32,56 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(_file(source, TOKENIZER)))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(TOKENS_READ)
+        self.dimensions = len(_numbers(self.encode("")))
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        # One at a time: a quantized model scales by the whole batch, so a vector would depend on its company.
-        return np.stack([self._encode(text) for text in texts])
+    def encode(self, text: str) -> bytes:
+        """A vector of length 1.
 
-    def _encode(self, text: str) -> Vectors:
+        Texts go one at a time: a quantized model scales by the whole batch, so that in a batch a text's
+        vector would depend on its company.
+        """
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector = self._session.run(None, inputs)[0][0].mean(axis=0)
-        return vector / np.linalg.norm(vector)
+        return (vector / np.linalg.norm(vector)).astype(STORED).tobytes()
+
+
+def likeness(one: bytes, other: bytes) -> float:
+    return float(_numbers(one) @ _numbers(other))
+
+
+class VectorIndex:
+    def __init__(self, dimensions: int) -> None:
+        self._rows: dict[str, int] = {}
+        self._names: list[str] = []
+        self._matrix = np.zeros((0, dimensions), np.float32)
+
+    def add(self, name: str, vector: bytes) -> None:
+        if name in self._rows:
+            return
+        row = self._rows[name] = len(self._names)
+        self._names.append(name)
+        if row == len(self._matrix):
+            self._matrix = np.pad(self._matrix, ((0, row // 4 + 256), (0, 0)))
+        self._matrix[row] = _numbers(vector)
+
+    def get(self, name: str) -> bytes | None:
+        return self._matrix[self._rows[name]].astype(STORED).tobytes() if name in self._rows else None
+
+    def near(
+        self, vectors: Sequence[bytes], among: Container[str], limit: int
+    ) -> list[list[tuple[str, float]]]:
+        """For each vector, the names of those most like it, best first, with their likeness."""
+        found = []
+        for scores in np.stack(list(map(_numbers, vectors))) @ self._matrix[: len(self._names)].T:
+            rows = np.flatnonzero(scores >= ALIKE)
+            best = ((self._names[row], float(scores[row])) for row in rows[np.argsort(-scores[rows])])
+            found.append(list(islice((match for match in best if match[0] in among), limit)))
+        return found
+
+
+def _numbers(vector: bytes) -> NDArray[np.float32]:
+    return np.frombuffer(vector, STORED).astype(np.float32)
 
 
 def _file(source: str, name: str) -> Path:

@@ -1,14 +1,14 @@
 """Hints that compare the questions of a pack with each other."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from closer_cms.core.findings import Finding
 from closer_cms.core.values import counted, quoted
 from packs.rules.hints import book
 from packs.rules.hints.prompts import Prompt
-from packs.rules.hints.wording import WordingIndex
+from packs.rules.hints.wording import TextPair, WordingIndex, pair_of, text_hash
 from packs.rules.hints.words import words_in
 from packs.rules.questions import plain_text
 
@@ -19,8 +19,8 @@ OPENER_SHARE = 0.1
 OPENER_ALWAYS_FINE = 4
 
 
-def hints_between(prompts: Sequence[Prompt]) -> list[Finding]:
-    return [*_same_options(prompts), *_repeated_openers(prompts), *_near_duplicates(prompts)]
+def hints_between(prompts: Sequence[Prompt], dismissed: Container[TextPair]) -> list[Finding]:
+    return [*_same_options(prompts), *_repeated_openers(prompts), *_near_duplicates(prompts, dismissed)]
 
 
 def _indexes_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
@@ -64,12 +64,17 @@ def _repeated_openers(prompts: Sequence[Prompt]) -> Iterator[Finding]:
             )
 
 
-def _near_duplicates(prompts: Sequence[Prompt]) -> Iterator[Finding]:
+def _near_duplicates(prompts: Sequence[Prompt], dismissed: Container[TextPair]) -> Iterator[Finding]:
     texts = _indexes_by(prompt.text for prompt in prompts)
     wording = WordingIndex(texts)
     for text, indexes in texts.items():
-        # An exact repeat is an error, which another rule reports.
-        others = (other for other, _ in wording.near(text, limit=4) if plain_text(other) != plain_text(text))
+        others = (
+            other
+            for other, _ in wording.near(text, limit=4)
+            if plain_text(other)
+            != plain_text(text)  # an exact repeat is an error, which another rule reports
+            and pair_of(text_hash(text), text_hash(other)) not in dismissed
+        )
         if other := next(others, None):
             message = f"This is nearly the same as {_named(prompts[texts[other][0]])}. Keep the better one."
             yield from (book.NEAR_DUPLICATE.at((index, "text"), message) for index in indexes)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
+from closer_cms.core.canonical import sha256
 from packs.rules.hints.prompts import CHARACTERS_READ
 from packs.rules.hints.words import words_in
 
@@ -31,12 +32,26 @@ RARE_WORDS = 3
 NEIGHBOURS = 100
 
 
+HASH_LENGTH = 32
+
+TextPair = tuple[str, str]
+"""The hashes of two texts, in order."""
+
+
+def text_hash(text: str) -> str:
+    return sha256(text[:CHARACTERS_READ].strip().encode())[:HASH_LENGTH]
+
+
+def pair_of(one: str, other: str) -> TextPair:
+    return (one, other) if one <= other else (other, one)
+
+
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     return ENDING.sub("", word)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65_536)  # a whole library's, since its index is built again after each edit
 def gist(text: str) -> str:
     """A text's telling words, sorted: “Tea or coffee?” and “Coffee or tea?” have one gist."""
     words = words_in(text[:CHARACTERS_READ])

@@ -1,0 +1,72 @@
+"""Texts are named by their hash here, so that nothing said of a text outlives a change to it."""
+
+from dataclasses import replace
+
+from django.contrib.auth.models import User
+from django.db import models
+
+from packs.rules.hints import DEFAULT_WORDS, WordLists
+from packs.rules.hints.wording import HASH_LENGTH, TextPair
+
+
+class WordList(models.Model):
+    """Stands in for the built-in list of the same name."""
+
+    name = models.CharField(max_length=40, unique=True)
+    phrases = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Kind(models.TextChoices):
+    TEXT = "text", "Same text"
+    WORDING = "wording", "Similar wording"
+    MEANING = "meaning", "Similar meaning"
+
+
+class IndexedText(models.Model):
+    """A text that has been compared with the library. These rows and the pairs can be made again."""
+
+    text_hash = models.CharField(max_length=HASH_LENGTH)
+    encoder = models.CharField(max_length=64, help_text="The model's fingerprint. Empty: by wording only.")
+    vector = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["encoder", "text_hash"], name="indexed_once")]
+
+    def __str__(self) -> str:
+        return self.text_hash
+
+
+class TwoTexts(models.Model):
+    first = models.CharField(max_length=HASH_LENGTH)
+    second = models.CharField(max_length=HASH_LENGTH)
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="%(class)s_once")]
+
+    def __str__(self) -> str:
+        return f"{self.first} and {self.second}"
+
+
+class Pair(TwoTexts):
+    kind = models.CharField(max_length=10, choices=Kind)
+    likeness = models.FloatField()
+
+
+class Dismissal(TwoTexts):
+    """Somebody's word that a pair is not a duplicate."""
+
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+
+
+def current_words() -> WordLists:
+    stored = WordList.objects.values_list("name", "phrases")
+    return replace(DEFAULT_WORDS, **{name: tuple(phrases) for name, phrases in stored})
+
+
+def dismissed_pairs() -> set[TextPair]:
+    return set(Dismissal.objects.values_list("first", "second"))

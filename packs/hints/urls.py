@@ -1,0 +1,14 @@
+from django.urls import path
+
+from packs.hints.admin import nearest, pairs, words
+
+app_name = "hints"
+
+urlpatterns = [
+    path("words/", words.WordsPage.as_view(), name="words"),
+    path("look-alikes/", pairs.PairsPage.as_view(), name="look_alikes"),
+    path("look-alikes/index/", pairs.IndexStep.as_view(), name="index"),
+    path("look-alikes/nearest/", nearest.Nearest.as_view(), name="nearest"),
+    path("look-alikes/<slug:first>/<slug:second>/dismiss/", pairs.Dismiss.as_view(), name="dismiss"),
+    path("look-alikes/<slug:first>/<slug:second>/reopen/", pairs.Reopen.as_view(), name="reopen"),
+]
