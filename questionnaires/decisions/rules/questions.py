@@ -100,8 +100,8 @@ def check_declaration(name: str, question: Json) -> Iterator[Finding]:
         given = f"the unknown type {quoted(question['type'])}" if "type" in question else "no type"
         yield rulebook.TYPE.at(("type",), f"{quoted(name)} has {given}. Choose {listed(TYPES, 'or')}.")
         return
-    alias = ALIASES.get(kind)
-    if alias in question and "criteria" in question:
+    alias = ALIASES.get(kind, "criteria")
+    if alias != criteria_key(question) and alias in question:
         yield rulebook.CRITERIA.at((alias,), f"{quoted(name)} has both criteria and {alias}. Keep one.")
     for finding in CRITERIA_CHECKS[kind](criteria_of(question)):
         yield finding.under(criteria_key(question))

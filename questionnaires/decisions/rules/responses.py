@@ -85,5 +85,5 @@ def _check_probabilities(question: Variable, given: Json) -> None:
     )
     if unknown := [key for key in given if key not in known]:
         raise Unfit(f"“probabilities” names {some_of(unknown)}, but the outcomes are {some_of(known)}.")
-    if abs((total := sum(map(exactly, given.values()))) - 1) > TOLERANCE:
+    if abs((total := sum(map(exactly, given.values()), Fraction())) - 1) > TOLERANCE:
         raise Unfit(f"The probabilities add up to {float(total):g}, not to 1.")

@@ -34,9 +34,8 @@ def rules_file(inputs: JsonObject, helpers: JsonObject, tables: JsonObject) -> J
 def canonical_rules_file(file: JsonObject) -> JsonObject:
     """Inputs, helpers and tables keep their author's order."""
     ordered = KeyOrder((*ENVELOPE, *SECTIONS))(file)
-    for section, canonical in zip(
-        SECTIONS, (canonical_question, canonical_question, canonical_table), strict=True
-    ):
+    for section in SECTIONS:
+        canonical = canonical_table if section == "tables" else canonical_question
         if isinstance(file.get(section), dict):
             ordered[section] = {name: canonical(member) for name, member in file[section].items()}
     return ordered

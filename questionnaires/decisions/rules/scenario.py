@@ -71,7 +71,7 @@ def _spread(variable: Variable, given: JsonObject) -> Weights:
     if not all(map(is_probability, given.values())):
         raise Unfit("Give each value a probability from 0 to 1.")
     chances = {text: exactly(chance) for text, chance in given.items()}
-    if abs((total := sum(chances.values())) - 1) > TOLERANCE:
+    if abs((total := sum(chances.values(), Fraction())) - 1) > TOLERANCE:
         raise Unfit(f"The probabilities add up to {float(total):.2%}. Make them add up to 100%.")
     scale = lcm(*(chance.denominator for chance in chances.values()))
     weights: Counter[Value] = Counter()
