@@ -3,16 +3,16 @@
 A part that the editor did not touch is never rebuilt, so opening and saving changes nothing, faults included.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 from closer_cms.core.canonical import Json, JsonObject
-from closer_cms.core.findings import Finding, Place
+from closer_cms.core.findings import Place
 from closer_cms.core.reading import parse_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import as_list, as_object, as_text, quoted
 from questionnaires.decisions.rules import rulebook
-from questionnaires.decisions.rules.content import content_text, is_structured
+from questionnaires.decisions.rules.content import content_text, is_structured, says_something
 from questionnaires.decisions.rules.questions import ALIASES, TYPES, canonical_question, type_of
 
 PARTS = {
@@ -63,62 +63,64 @@ def to_editor(question: Json) -> JsonObject:
     kind, criteria = type_of(question), question.get("criteria")
     described = as_object(criteria) if kind in ("noul", "number") else {}
     options = criteria.items() if isinstance(criteria, dict) else ((name, None) for name in as_list(criteria))
-    # Under an unknown type they are on offer for whichever type the editor picks.
+    # Under an unknown type, the criteria are on offer as options and as levels.
     return {
-        "type": _shown(question.get("type")),
-        "instructions": _shown(question.get("instructions")),
-        **{part: _shown(described.get(part)) for part in (*PARTS["noul"], *PARTS["number"])},
+        "type": shown_text(question.get("type")),
+        "instructions": shown_text(question.get("instructions")),
+        **{part: shown_text(described.get(part)) for part in (*PARTS["noul"], *PARTS["number"])},
         "options": [
-            {"name": _shown(name), "description": _shown(description)}
+            {"name": shown_text(name), "description": shown_text(description)}
             for name, description in (options if kind in ("choice", "") else ())
         ],
-        "levels": [_shown(level) for level in (as_list(criteria) if kind in ("score", "") else ())],
+        "levels": [shown_text(level) for level in (as_list(criteria) if kind in ("score", "") else ())],
     }
 
 
-def _shown(content: Json) -> str:
+def shown_text(content: Json) -> str:
     return "" if content is None else content_text(content)
 
 
 def from_editor(data: JsonObject, stored: Json) -> Json:
-    """The stored question with the form's changes. Refuses what a question could not hold."""
+    """The stored question with the form's changes.
+
+    Refuses what a question could not hold, with a finding whose place starts at `definition`.
+    """
     shown = to_editor(stored)
     changed = {part for part in shown if data.get(part, shown[part]) != shown[part]}
     if not changed:
         return stored
     data = shown | data
     question = dict(as_object(canonical_question(stored)))
-    reader = ContentReader({_shown(content): content for content in _contents(question)})
+    reader = ContentReader.of(_contents(question))
     kind = as_text(data["type"])
     if "type" in changed:
         question["type"] = kind
     if "instructions" in changed:
-        question["instructions"] = reader.read(data["instructions"], ("instructions",))
+        question.pop("instructions", None)
+        if instructions := reader.read(data["instructions"], ("definition", "instructions")):
+            question["instructions"] = instructions
     if changed & {"type", *PARTS.get(kind, ())}:
-        kept = as_object(question.pop("criteria", None)) if "type" not in changed else {}
-        for key in ("criteria", *filter(None, [ALIASES.get(kind)])):
-            question.pop(key, None)
-        if criteria := _criteria(kind, data, kept, reader):
+        old_criteria = as_object(question.pop("criteria", None))
+        question.pop(ALIASES.get(kind, "criteria"), None)
+        if criteria := _criteria(kind, data, {} if "type" in changed else old_criteria, reader):
             question["criteria"] = criteria
-    return canonical_question(
-        {key: value for key, value in question.items() if (key, value) != ("instructions", None)}
-    )
+    return canonical_question(question)
 
 
-def _contents(question: JsonObject) -> Iterator[Json]:
+def _contents(question: JsonObject) -> list[Json]:
     criteria = question.get("criteria")
     members = criteria.values() if isinstance(criteria, dict) else as_list(criteria)
-    return (
-        content
-        for content in (question.get("instructions"), *members)
-        if isinstance(content, str | dict | list)
-    )
+    return [question.get("instructions"), *members]
 
 
 @dataclass(frozen=True)
 class ContentReader:
     stored: dict[str, Json]
     """What the question held, by the text that the form showed for it."""
+
+    @classmethod
+    def of(cls, contents: list[Json]) -> Self:
+        return cls({shown_text(content): content for content in contents if says_something(content)})
 
     def read(self, typed: Json, place: Place) -> Json:
         """Text that is a JSON object or list becomes structure, and a blank becomes `None`."""
@@ -141,10 +143,10 @@ def _criteria(kind: str, data: JsonObject, kept: JsonObject, reader: ContentRead
     if kind == "choice":
         return _options(as_list(data["options"]), reader)
     if kind == "score":
-        levels = (reader.read(level, ("criteria", at)) for at, level in enumerate(as_list(data["levels"])))
+        levels = (reader.read(level, ("definition", "criteria", at)) for at, level in enumerate(as_list(data["levels"])))
         return [level for level in levels if level is not None]
     if kind == "noul":
-        typed = {part: reader.read(data[part], ("criteria", part)) for part in PARTS[kind]}
+        typed = {part: reader.read(data[part], ("definition", "criteria", part)) for part in PARTS[kind]}
         return {part: content for part, content in typed.items() if content is not None}
     if kind == "number":
         others = {key: value for key, value in kept.items() if key not in PARTS[kind]}
@@ -155,23 +157,23 @@ def _criteria(kind: str, data: JsonObject, kept: JsonObject, reader: ContentRead
 def _options(rows: list[Json], reader: ContentReader) -> JsonObject:
     options: JsonObject = {}
     for index, row in enumerate(map(as_object, rows)):
-        name = as_text(row.get("name"))
+        name, place = as_text(row.get("name")), ("definition", "criteria", index)
         if name in options:
-            raise _refusal(("criteria", index), f"The option {quoted(name)} is there twice. Keep one.")
-        if (description := reader.read(row.get("description"), ("criteria", index))) is not None or name:
+            raise _refusal(place, f"The option {quoted(name)} is there twice. Keep one.")
+        if (description := reader.read(row.get("description"), place)) is not None or name:
             options[name] = description
     return options
 
 
 def _refusal(place: Place, message: str) -> Refused:
-    rule = rulebook.INSTRUCTIONS if place == ("instructions",) else rulebook.CRITERIA
+    rule = rulebook.CRITERIA if "criteria" in place else rulebook.INSTRUCTIONS
     return Refused(message, [rule.at(place, message)])
 
 
-def editor_place(finding: Finding, data: JsonObject) -> Place:
-    """The form's field for a finding whose place is inside the question. Empty where it has none."""
+def editor_place(place: Place, data: JsonObject) -> Place:
+    """The form's field for a place inside the question. Empty where it has none."""
     kind = as_text(data.get("type"))
-    match finding.place:
+    match place:
         case ("type" | "instructions" as part,):
             return (part,)
         case ("criteria", int(index)) if kind == "score":

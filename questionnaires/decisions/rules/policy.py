@@ -38,6 +38,9 @@ class Policy:
         used = self.used
         return [variable for variable in self.having(Role.INPUT) if variable.name in used]
 
+    def readers_of(self, name: str) -> list[str]:
+        return [reader for reader, table in self.tables.items() if name in table.needs]
+
     def decision_order(self) -> list[str]:
         """Each decision after all that it reads."""
         sorter = TopologicalSorter({name: table.needs for name, table in self.tables.items()})
@@ -95,7 +98,7 @@ def _declare(questions: JsonObject, rules: JsonObject, findings: list[Finding]) 
             found = list(check_declaration(name, declaration))
             if name in declared or name in questions:
                 found.append(
-                    rulebook.NAME.at((), f"The name {quoted(name)} is taken. Give this {role} another.")
+                    rulebook.NAME.at((), f"{quoted(name)} names two things. Rename one of them.")
                 )
             declared[name] = None if errors(found) else Variable(name, role, declaration)
             findings += (finding.under(section, name) for finding in found)

@@ -5,10 +5,11 @@ from closer_cms.core.findings import RuleBook
 RULES = RuleBook("Decision sets")
 
 EMPTY = RULES.error("decision.empty", "The set has no questions.")
+SET_ID = RULES.error("decision.set-id", "A set's id cannot be the start of a file name on every system.")
 ID = RULES.error(
     "decision.id",
     "An id holds something other than letters, digits, underscores and spaces, or starts with a digit "
-    "or a space.",
+    "or a space, or is used twice.",
 )
 TYPE = RULES.error("decision.type", "The type is not `noul`, `choice`, `score`, `number` or `date`.")
 INSTRUCTIONS = RULES.error(

@@ -1,0 +1,54 @@
+from dataclasses import dataclass
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.core.canonical import Json, compact
+from closer_cms.core.refusals import Refused
+from closer_cms.library.actions.edit import editing
+from closer_cms.library.draft import Draft
+from closer_cms.library.models import Document, Item
+from questionnaires.decisions.rules.renaming import Renaming, renamed_options
+from questionnaires.decisions.rules.variables import Role
+from questionnaires.decisions.stored import StoredSet, taken, variable_of
+
+
+@dataclass(frozen=True)
+class Saved:
+    item: Item
+    followers: list[Item]
+    """The decisions whose tables followed a renaming."""
+
+
+def add_definition(actor: Actor, document: Document, role: Role, name: str, definition: Json) -> Item:
+    with editing(actor, document, f"Added the {role} {name}") as draft:
+        _insist_on_free_name(draft, name)
+        return draft.add({"id": name, "definition": definition}, kind=role)
+
+
+def change_definition(actor: Actor, item: Item, name: str, definition: Json, stamp: str | None = None) -> Saved:
+    """Tables follow a new id, and options or levels that were reworded in place."""
+    with editing(actor, item.document, f"Changed the {item.kind} {name}") as draft:
+        item = draft.item(item, stamp)
+        if name != item.key:
+            _insist_on_free_name(draft, name)
+        change = {"id": name, "definition": definition}
+        old, new = variable_of(item.kind, item.content), variable_of(item.kind, change)
+        quantities = {name for name, known in StoredSet.of(draft).variables.items() if known.is_quantity}
+        renaming = Renaming(item.key, name, renamed_options(old, new) if old and new else {}, quantities)
+        followers = _follow(draft, renaming) if item.is_live else []
+        draft.update(item, item.content | change)
+    return Saved(item, followers)
+
+
+def _insist_on_free_name(draft: Draft, name: str) -> None:
+    if any(item.key == name for item in draft.live):
+        raise Refused(taken(name).message, [taken(name)])
+
+
+def _follow(draft: Draft, renaming: Renaming) -> list[Item]:
+    followers = []
+    for item in draft.live:
+        table = item.content.get("table")
+        if compact(renamed := renaming.applied_to(item.key, table)) != compact(table):
+            draft.update(item, item.content | {"table": renamed})
+            followers.append(item)
+    return followers

@@ -1,0 +1,54 @@
+"""Checks a pasted response against a set. Nothing is stored."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from closer_cms.core.findings import Finding, errors
+from closer_cms.core.reading import check_size, parse_json
+from closer_cms.core.refusals import Refused
+from closer_cms.library.admin.documents import MOST_FINDINGS_SHOWN, DocumentMixin
+from closer_cms.site.forms import ActionForm, TextField
+from closer_cms.site.pages import Page
+from questionnaires.decisions.format import FORMAT
+from questionnaires.decisions.rules.responses import check_response
+from questionnaires.decisions.stored import StoredSet
+
+
+class ResponseForm(ActionForm):
+    response = TextField(rows=18, required=True, help_text="The JSON that the service sent, with its “answers”.")
+
+
+class ResponsePage(DocumentMixin, Page):
+    format = FORMAT
+    template_name = "decisions/response.html"
+
+    def get_title(self) -> str:
+        return "Check a response"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.render_to_response(self.get_context_data(form=ResponseForm()))
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        form, verdict = ResponseForm(request.POST), {}
+        if form.is_valid():
+            try:
+                verdict = self.verdict(form.cleaned_data["response"])
+            except Refused as refusal:
+                form.add_error("response", refusal.reasons[:MOST_FINDINGS_SHOWN])
+        return self.render_to_response(self.get_context_data(form=form, **verdict))
+
+    def verdict(self, text: str) -> dict[str, Any]:
+        check_size(len(text))
+        questions = StoredSet.of(self.contents).questions
+        findings = check_response(questions, parse_json(text))
+        by_answer: dict[str | int, list[Finding]] = defaultdict(list, {name: [] for name in questions})
+        for finding in findings[:MOST_FINDINGS_SHOWN]:
+            by_answer[finding.place[:2][-1]].append(finding)
+        is_cut_short = len(findings) > MOST_FINDINGS_SHOWN or any(len(f.place) < 2 for f in findings)
+        return {
+            "error_count": len(errors(findings)),
+            # Where not every answer was looked at, none is said to fit.
+            "checked": [(name, found) for name, found in by_answer.items() if found or not is_cut_short],
+        }

@@ -1,0 +1,103 @@
+from collections.abc import Iterable, Mapping
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.core.canonical import Json, JsonObject, KeyOrder, to_bytes
+from closer_cms.core.diff import in_words
+from closer_cms.core.findings import Finding, errors
+from closer_cms.core.sources import HEADER, Parts, Source, Summary
+from closer_cms.core.values import as_object
+from closer_cms.library.contents import Contents, Fault
+from closer_cms.library.draft import Draft
+from closer_cms.library.format import Format
+from questionnaires.decisions.rules import changes, dmn, questions_file, rulebook, rules_file
+from questionnaires.decisions.rules.content import content_text
+from questionnaires.decisions.rules.questions import canonical_question, criteria_of, type_of
+from questionnaires.decisions.rules.set_id import check_set_id
+from questionnaires.decisions.rules.variables import Role
+from questionnaires.decisions.sources import check_source, parts_of
+from questionnaires.decisions.stored import StoredSet, new_errors, variable_of
+
+CONTENT_ORDER = KeyOrder(
+    ("id", "wrapper", "definition", "table"),
+    inside={"definition": canonical_question, "table": rules_file.canonical_table},
+)
+
+
+class DecisionsFormat(Format):
+    app = "questionnaires.decisions"
+    name = "decisions"
+    noun = "decision set"
+    folder = "decisions"
+    menu = [("Decision sets", "admin:decisions_decisionset_changelist")]
+    rule_books = [rulebook.RULES]
+    card_template = "decisions/card.html"
+    guide_template = "decisions/guide.html"
+    page_styles = ["decisions/decisions.css"]
+
+    def recognises(self, data: Json) -> bool:
+        return rules_file.is_rules_file(data) or questions_file.is_questions_file(data)
+
+    def check_file(self, source: Source) -> Iterable[Finding]:
+        return check_source(source)
+
+    def canonical(self, data: Json) -> Json:
+        if rules_file.is_rules_file(data):
+            return rules_file.canonical_rules_file(data)
+        return questions_file.canonical_questions_file(data)
+
+    def take_apart(self, source: Source) -> Parts | None:
+        return parts_of(source)
+
+    def merge(self, kind: str, stored: JsonObject | None, incoming: JsonObject) -> JsonObject:
+        """A file that says nothing of a question's table leaves it be. One that says `None` removes it."""
+        return incoming if kind == HEADER else {"table": as_object(stored).get("table")} | incoming
+
+    def tidy(self, kind: str, content: JsonObject) -> JsonObject:
+        return CONTENT_ORDER({key: part for key, part in content.items() if (key, part) != ("table", None)})
+
+    def summarise(self, kind: str, content: JsonObject) -> Summary:
+        instructions = as_object(content.get("definition")).get("instructions")
+        return Summary(content["id"], in_words(instructions or content["id"]))
+
+    def answer_ids(self, kind: str, content: JsonObject) -> Mapping[str, str]:
+        if kind == Role.HELPER or type_of(content.get("definition")) != "choice":
+            return {}
+        options = as_object(criteria_of(content["definition"]))
+        return {name: content_text(description or "") for name, description in options.items()}
+
+    def breaking_changes(self, kind: str, old: JsonObject, new: JsonObject) -> Iterable[str]:
+        was, now = variable_of(kind, old), variable_of(kind, new)
+        return changes.breaking_changes(was, now) if was and now and kind != Role.HELPER else ()
+
+    def faults(self, contents: Contents) -> list[Fault]:
+        return StoredSet.of(contents).faults
+
+    def new_faults(self, draft: Draft) -> Iterable[Finding]:
+        return new_errors(draft)
+
+    def forbidden(self, actor: Actor, draft: Draft) -> Iterable[Finding]:
+        return Fault.on(draft.header, check_set_id(draft.header.key)) if draft.header.key else ()
+
+    def overview(self, contents: Contents) -> SafeString:
+        context = {"document": contents.document, "tables": StoredSet.of(contents).policy.tables.items()}
+        return render_to_string("decisions/overview.html", context)
+
+    def files(self, contents: Contents) -> dict[str, bytes]:
+        stored, header = StoredSet.of(contents), contents.header
+        questions = questions_file.questions_file(stored.questions, header.content.get("wrapper"))
+        files = {header.key + questions_file.SUFFIX: to_bytes(questions)}
+        if stored.rules:
+            files[header.key + rules_file.SUFFIX] = to_bytes(rules_file.canonical_rules_file(stored.rules))
+            if not errors(stored.faults):
+                files[header.key + dmn.SUFFIX] = dmn.to_dmn(header.key, stored.policy)
+        return files
+
+    def manifest_entry(self, contents: Contents) -> JsonObject:
+        kinds = [item.kind for item in contents.live]
+        return {"counts": {f"{role}s": kinds.count(role) for role in reversed(Role)}}
+
+
+FORMAT = DecisionsFormat()
