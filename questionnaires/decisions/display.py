@@ -26,7 +26,8 @@ def choices_of(variable: Variable) -> list[tuple[str, str]]:
 def hint_for(variable: Variable) -> str:
     limits = str(variable.range.map(value_text)) if variable.range.bounds else ""
     details = ", ".join(filter(None, [variable.unit, limits]))
-    return f"{in_words(variable.declaration.get('instructions') or '')} {f'({details})' if details else ''}".strip()
+    instructions = in_words(variable.declaration.get("instructions") or "")
+    return f"{instructions} ({details})".lstrip() if details else instructions
 
 
 def percent(chance: Fraction) -> str:

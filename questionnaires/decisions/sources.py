@@ -47,7 +47,10 @@ def _items(questions: JsonObject, rules: JsonObject) -> list[tuple[str, JsonObje
             raise Refused(f"The table {quoted(name)} decides nothing. Remove it from the rules file.")
     sections = {Role.QUESTION: questions, Role.INPUT: rules.get("inputs", {}), Role.HELPER: helpers}
     return [
-        (role, {"id": name, "definition": definition, "table": None if role is Role.INPUT else tables.get(name)})
+        (
+            role,
+            {"id": name, "definition": definition, "table": None if role is Role.INPUT else tables.get(name)},
+        )
         for role, definitions in sections.items()
         for name, definition in definitions.items()
     ]

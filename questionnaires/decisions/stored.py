@@ -87,7 +87,9 @@ class StoredSet:
     def _items(self) -> dict[tuple[str, Json], Item]:
         """By the first two steps of a place in a file."""
         items = {(f"{item.kind}s", content["id"]): item for item, content in self.entries}
-        return items | {("tables", name): item for (_, name), item in items.items() if item.kind != Role.INPUT}
+        return items | {
+            ("tables", name): item for (_, name), item in items.items() if item.kind != Role.INPUT
+        }
 
     def _definitions(self, role: Role) -> JsonObject:
         return {content["id"]: content["definition"] for item, content in self.entries if item.kind == role}
@@ -130,4 +132,6 @@ def new_errors(draft: Draft) -> Iterable[Fault]:
         was_unread = name in before.tables and name not in before.policy.tables
         return was_unread and before.tables[str(name)] == now.tables.get(str(name))
 
-    return [fault for fault in found if (id(fault.item), fault.message) not in known and not was_hidden(fault)]
+    return [
+        fault for fault in found if (id(fault.item), fault.message) not in known and not was_hidden(fault)
+    ]

@@ -8,7 +8,9 @@ urlpatterns = [
     path("new/", items.DefinitionPage.as_view(), name="new"),
     path("<int:pk>/", sets.SetPage.as_view(), name="document"),
     re_path(
-        r"^(?P<document_pk>[0-9]+)/add/(?P<kind>question|input|helper)/$", items.DefinitionPage.as_view(), name="add"
+        r"^(?P<document_pk>[0-9]+)/add/(?P<kind>question|input|helper)/$",
+        items.DefinitionPage.as_view(),
+        name="add",
     ),
     path("<int:pk>/try/", trying.TryPage.as_view(), name="try"),
     path("<int:pk>/response/", responses.ResponsePage.as_view(), name="response"),

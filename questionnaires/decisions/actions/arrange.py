@@ -22,5 +22,7 @@ def move_up(actor: Actor, item: Item) -> None:
     """Swap it with the one of its kind that stands before it."""
     with editing(actor, item.document, f"Moved {item.key} up") as draft:
         item = draft.item(item)
-        earlier = [other for other in draft.live if other.kind == item.kind and other.position < item.position]
+        earlier = [
+            other for other in draft.live if other.kind == item.kind and other.position < item.position
+        ]
         draft.reorder([item, *earlier[-1:]])

@@ -24,7 +24,9 @@ def add_definition(actor: Actor, document: Document, role: Role, name: str, defi
         return draft.add({"id": name, "definition": definition}, kind=role)
 
 
-def change_definition(actor: Actor, item: Item, name: str, definition: Json, stamp: str | None = None) -> Saved:
+def change_definition(
+    actor: Actor, item: Item, name: str, definition: Json, stamp: str | None = None
+) -> Saved:
     """Tables follow a new id, and options or levels that were reworded in place."""
     with editing(actor, item.document, f"Changed the {item.kind} {name}") as draft:
         item = draft.item(item, stamp)

@@ -35,7 +35,7 @@ class HeaderForm(ItemForm):
         self.stored: JsonObject = self.item.content if self.item else {}
         self.wrapper = as_object(self.stored.get("wrapper"))
         self.initial["id"] = self.stored.get("id", "")
-        self.initial |= {name: shown_text(self.wrapper.get(name)) for name in WRAPPER_FIELDS}
+        self.initial.update({name: shown_text(self.wrapper.get(name)) for name in WRAPPER_FIELDS})
 
     def content(self) -> JsonObject:
         header = {"id": self.cleaned_data["id"]}
@@ -60,10 +60,12 @@ class DefinitionForm(ItemForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.stored: JsonObject = self.item.content if self.item else {"id": "", "definition": {"type": "noul"}}
+        self.stored: JsonObject = (
+            self.item.content if self.item else {"id": "", "definition": {"type": "noul"}}
+        )
         shown = to_editor(self.stored["definition"])
         self.fields["definition"] = SchemaField(editor_schema(shown), label="Definition")
-        self.initial |= {"id": self.stored["id"], "definition": shown}
+        self.initial.update(id=self.stored["id"], definition=shown)
 
     @property
     def typed(self) -> JsonObject:

@@ -17,7 +17,9 @@ from questionnaires.decisions.stored import StoredSet
 
 
 class ResponseForm(ActionForm):
-    response = TextField(rows=18, required=True, help_text="The JSON that the service sent, with its “answers”.")
+    response = TextField(
+        rows=18, required=True, help_text="The JSON that the service sent, with its “answers”."
+    )
 
 
 class ResponsePage(DocumentMixin, Page):

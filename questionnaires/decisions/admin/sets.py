@@ -43,4 +43,6 @@ class SetPage(DocumentPage):
         faulty = {fault.item for fault in self.findings if fault.is_error}
         lines = [Line(item, review.state_of(item), item in faulty) for item in self.contents.live]
         by_role = {f"{role}s": [line for line in lines if line.item.kind == role] for role in Role}
-        return super().get_context_data(has_rules=bool(StoredSet.of(self.contents).rules), **by_role, **kwargs)
+        return super().get_context_data(
+            has_rules=bool(StoredSet.of(self.contents).rules), **by_role, **kwargs
+        )

@@ -41,7 +41,12 @@ class GuessesWidget(forms.Widget):
 
     def get_context(self, name: str, value: Guesses | None, attrs: Any) -> dict[str, Any]:
         guesses = value or [("", "")]
-        return {"name": name, "guesses": guesses, "variable": self.variable, "choices": choices_of(self.variable)}
+        return {
+            "name": name,
+            "guesses": guesses,
+            "variable": self.variable,
+            "choices": choices_of(self.variable),
+        }
 
 
 class GuessesField(forms.Field):

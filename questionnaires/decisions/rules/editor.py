@@ -143,7 +143,10 @@ def _criteria(kind: str, data: JsonObject, kept: JsonObject, reader: ContentRead
     if kind == "choice":
         return _options(as_list(data["options"]), reader)
     if kind == "score":
-        levels = (reader.read(level, ("definition", "criteria", at)) for at, level in enumerate(as_list(data["levels"])))
+        levels = (
+            reader.read(level, ("definition", "criteria", at))
+            for at, level in enumerate(as_list(data["levels"]))
+        )
         return [level for level in levels if level is not None]
     if kind == "noul":
         typed = {part: reader.read(data[part], ("definition", "criteria", part)) for part in PARTS[kind]}

@@ -97,9 +97,7 @@ def _declare(questions: JsonObject, rules: JsonObject, findings: list[Finding]) 
         for name, declaration in rules.get(section, {}).items():
             found = list(check_declaration(name, declaration))
             if name in declared or name in questions:
-                found.append(
-                    rulebook.NAME.at((), f"{quoted(name)} names two things. Rename one of them.")
-                )
+                found.append(rulebook.NAME.at((), f"{quoted(name)} names two things. Rename one of them."))
             declared[name] = None if errors(found) else Variable(name, role, declaration)
             findings += (finding.under(section, name) for finding in found)
     for name, question in questions.items():

@@ -5,6 +5,9 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import questionnaires.decisions
+from closer_cms.core.canonical import to_bytes
+from closer_cms.library.actions.import_files import Options, import_files
+from closer_cms.library.files import read_uploads
 from questionnaires.decisions.rules.engine import response, run
 from questionnaires.decisions.rules.policy import runnable_policy
 from questionnaires.decisions.rules.rules_file import rules_file
@@ -26,6 +29,21 @@ def sample():
     return [
         json.loads((SAMPLES / f"refund_requests.{part}.json").read_bytes()) for part in ("questions", "rules")
     ]
+
+
+def import_set(actor, files, **options):
+    """Import files, given as JSON by name, and return the first document."""
+    readings = read_uploads({name: to_bytes(data) for name, data in files.items()})
+    return next(
+        file.document for file in import_files(actor, readings, Options(**options)).files if file.document
+    )
+
+
+def import_sample(actor, **options):
+    questions, rules = sample()
+    return import_set(
+        actor, {"refund_requests.questions.json": questions, "refund_requests.rules.json": rules}, **options
+    )
 
 
 def question(type, criteria=None):

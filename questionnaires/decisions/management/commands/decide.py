@@ -24,7 +24,11 @@ class Command(LibraryCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("set_id", metavar="SET", help="the set's id")
         parser.add_argument(
-            "--inputs", type=Path, required=True, metavar="FILE", help="a JSON object with a value for each input"
+            "--inputs",
+            type=Path,
+            required=True,
+            metavar="FILE",
+            help="a JSON object with a value for each input",
         )
 
     def run(self, **options: Any) -> None:
