@@ -23,8 +23,13 @@ CONTENT_FORMATS = [
 ]
 
 DATA_DIR = Path(env.str("CLOSER_DATA_DIR", "") or platformdirs.user_data_dir("closer-cms")).expanduser()
+IS_DEMO = env.bool("CLOSER_DEMO", False)
+if IS_DEMO:
+    DATA_DIR /= "demo"
 ALLOW_SELF_REVIEW = env.bool("CLOSER_ALLOW_SELF_REVIEW", False)
 BATCH_SIZE = env.int("CLOSER_BATCH_SIZE", 50)
+# A name on the Hugging Face hub, or a folder. Empty: look-alikes are found by wording only.
+MEANING_MODEL = env.str("CLOSER_MEANING_MODEL", "Xenova/all-MiniLM-L6-v2")
 
 DEBUG = env.bool("CLOSER_DEBUG", False)
 # Lazy, so that commands which only read files create no data folder.
@@ -37,7 +42,7 @@ SQLITE = {
     # Writers queue for the lock up front, rather than fail when a read turns into a write.
     "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": "PRAGMA journal_mode=WAL"},
 }
-DATABASES = {"default": env.db_url() if env.str("DATABASE_URL", "") else SQLITE}
+DATABASES = {"default": env.db_url() if env.str("DATABASE_URL", "") and not IS_DEMO else SQLITE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -47,7 +52,7 @@ INSTALLED_APPS = [
     "closer_cms.review",
     "closer_cms.releases",
     *CONTENT_FORMATS,
-    *(["packs.hints"] if (PACKAGE_DIR.parent / "packs/hints/apps.py").exists() else []),
+    "packs.hints",
     "closer_cms.site.apps.CloserAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -1,4 +1,3 @@
-from django.apps import apps
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
@@ -9,7 +8,9 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/library/", include("closer_cms.library.urls")),
     path("admin/review/", include("closer_cms.review.urls")),
-    *([path("admin/hints/", include("packs.hints.urls"))] if apps.is_installed("packs.hints") else []),
+    path("admin/releases/", include("closer_cms.releases.urls")),
+    path("feed/", include("closer_cms.releases.feed")),
+    path("admin/hints/", include("packs.hints.urls")),
     *(path(f"admin/{format.app_label}/", include(f"{format.app}.urls")) for format in all_formats()),
     path("admin/", admin.site.urls),
 ]

@@ -12,6 +12,7 @@ from closer_cms.settings import *  # noqa: E402, F403
 from closer_cms.settings import DATA_DIR, DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+MEANING_MODEL = ""  # the tests of meaning switch it on
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, not memory: the live server's threads then lock as they do in production.

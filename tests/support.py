@@ -8,6 +8,7 @@ from closer_cms.library.actions.import_files import ImportRefused, Options, impo
 from closer_cms.library.contents import Contents
 from closer_cms.library.files import read_uploads
 from closer_cms.library.models import Document
+from closer_cms.releases.actions.release import Selection, release
 from closer_cms.review.actions.submit import submit
 from closer_cms.review.actions.verdicts import Objection, Seen, approve_each, mark
 
@@ -55,3 +56,7 @@ def pass_review(document, editor, reviewer):
 def mark_item(reviewer, item, scope="prompt_and_options", reason="duplicate", note=""):
     item.refresh_from_db()
     return mark(reviewer, Seen.now(item), Objection([reason], scope, note))
+
+
+def release_all(lead, name="v1", **selection):
+    return release(lead, name, selection=Selection(**selection)).release

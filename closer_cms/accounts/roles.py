@@ -51,6 +51,10 @@ class Actor:
         if role not in self.roles:
             raise NotAllowed(f"It takes the {role} role to {deed}. Ask a lead.")
 
+    def require_any(self, deed: str) -> None:
+        if not self.roles:
+            raise NotAllowed(f"It takes a role to {deed}. Ask a lead.")
+
 
 COMMAND_LINE = Actor(None, frozenset(Role))
 """Whoever runs a command already holds the database, and so acts as a lead."""

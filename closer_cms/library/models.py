@@ -3,7 +3,7 @@
 Only `actions.edit` writes these rows.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -27,6 +27,12 @@ class Shelf(models.TextChoices):
     REMOVED = "removed", "Removed"
 
 
+class DocumentQuerySet(models.QuerySet["Document"]):
+    def edited_since_release(self) -> Self:
+        """Those that were never released, too."""
+        return self.filter(is_deleted=False).exclude(released_version=models.F("version"))
+
+
 class Document(models.Model):
     format_name = models.CharField(max_length=40)
     key = models.TextField("id")
@@ -38,6 +44,8 @@ class Document(models.Model):
         null=True, help_text="The version that the latest release holds, if it holds one."
     )
     came_as_shipped = models.BooleanField(default=False)
+
+    objects = DocumentQuerySet.as_manager()
 
     class Meta:
         ordering = ["title", "pk"]

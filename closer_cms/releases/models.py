@@ -1,4 +1,6 @@
-"""A release never changes: its rows are written once, by `actions.release`."""
+"""A release never changes: its rows are written once, by `actions.freeze`."""
+
+from typing import Self
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -7,6 +9,13 @@ from django.urls import reverse
 
 from closer_cms.library.fields import ExactJSONField
 
+LATEST = "latest"
+
+
+class ReleaseQuerySet(models.QuerySet["Release"]):
+    def named(self, name: str) -> Self:
+        return self if name == LATEST else self.filter(name=name)
+
 
 class Release(models.Model):
     name = models.CharField(max_length=64)
@@ -14,7 +23,9 @@ class Release(models.Model):
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     released_at = models.DateTimeField(auto_now_add=True)
     manifest = ExactJSONField()
-    changes = ExactJSONField(help_text="What changed in each document, and who wrote and approved it.")
+    credits = ExactJSONField(help_text="Who wrote and who approved each item that changed.")
+
+    objects = ReleaseQuerySet.as_manager()
 
     class Meta:
         ordering = ["-pk"]

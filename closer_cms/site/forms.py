@@ -1,6 +1,7 @@
 """Forms that lose nothing: not stored text that an input cannot hold, and not what was typed."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -45,6 +46,11 @@ class ActionForm(forms.Form):
             else:
                 self.add_error(name, finding.message)
 
+    def restamp(self, stamp: str) -> None:
+        """Once a stale form has shown both versions, saving it again is a decision."""
+        self.data = copy(self.data)
+        self.data["stamp"] = stamp  # type: ignore[index]
+
     def add_error(self, field: str | None, error: Any) -> None:
         kept = dict(self.cleaned_data)  # Django drops the value, but the page still previews it
         super().add_error(field, error)
@@ -80,7 +86,11 @@ class SchemaWidget(JSONFormWidget):
 
     @property
     def media(self) -> forms.Media:
-        return super().media + forms.Media(js=[forms.Script("closer/jsonform.js", type="module")])
+        # jsonform.js imports the last script, index.js, so that it runs once the page has been parsed.
+        stock = super().media
+        return forms.Media(
+            css=stock._css, js=[*stock._js[:-1], forms.Script("closer/jsonform.js", type="module")]
+        )
 
 
 class SchemaField(forms.JSONField):

@@ -1,7 +1,6 @@
 """The home page: each role's next work."""
 
 from django.contrib import admin
-from django.db.models import F, Q
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
@@ -17,13 +16,11 @@ def home(request: HttpRequest) -> TemplateResponse:
     actor = actor_of(request)
     context = admin.site.each_context(request) | {"title": "Your next work"}
     if actor.roles:
-        unreleased = Q(released_version=None) | Q(released_version__lt=F("version"))
-        documents = Document.objects.filter(is_deleted=False).order_by("-changed_at")
         to_fix = marks_to_fix()
         context |= {
             "formats": all_formats(),
-            "is_empty": not documents.exists(),
-            "unreleased": documents.filter(unreleased)[:MOST_SHOWN],
+            "is_empty": not Document.objects.filter(is_deleted=False).exists(),
+            "unreleased": Document.objects.edited_since_release().order_by("-changed_at")[:MOST_SHOWN],
             "batches": open_batches(actor, most=MOST_SHOWN),
             "to_fix": to_fix[:MOST_SHOWN],
             "to_fix_count": to_fix.values("item").distinct().count(),

@@ -40,6 +40,7 @@ def menu_for(actor: Actor) -> list[tuple[str, str]]:
         return []
     menu = [entry for format in all_formats() for entry in format.menu]
     menu += [("Review", "review:queue"), ("To fix", "review:to_fix")]
+    menu.append(("Releases", "releases:list"))
     if actor.is_editor:
         menu.append(("Import", "library:import"))
     return menu

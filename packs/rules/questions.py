@@ -63,6 +63,10 @@ def tags_of(question: JsonObject) -> list[str]:
     return [tag for tag in as_list(question.get("tags")) if isinstance(tag, str)]
 
 
+def split_tags(text: str) -> list[str]:
+    return list(dict.fromkeys(tag.strip() for tag in text.split(",") if tag.strip()))
+
+
 def tagged_weekdays(question: JsonObject) -> list[str]:
     return [_WEEKDAY_OF_TAG[tag] for tag in tags_of(question) if tag in _WEEKDAY_OF_TAG]
 

@@ -1,5 +1,7 @@
 // Mends what django-jsonform leaves out: labels for screen readers, and news of its changes.
 
+import "../django_jsonform/index.js";
+
 let labelled = 0;
 
 function label(container) {

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from closer_cms.core.canonical import JsonObject
@@ -55,10 +56,12 @@ class ItemPage(FormPage):
     noun = "question"
     stored_now: Item | None = None
 
+    def get_items(self) -> QuerySet[Item]:
+        return Item.objects.select_related("document").filter(document__format_name=self.format.name)
+
     @cached_property
     def item(self) -> Item | None:
-        items = Item.objects.select_related("document").filter(document__format_name=self.format.name)
-        return get_object_or_404(items, pk=self.kwargs["pk"]) if "pk" in self.kwargs else None
+        return get_object_or_404(self.get_items(), pk=self.kwargs["pk"]) if "pk" in self.kwargs else None
 
     @cached_property
     def document(self) -> Document | None:
@@ -90,10 +93,8 @@ class ItemPage(FormPage):
     def refused(self, form: ItemForm, refusal: Refused) -> None:
         super().refused(form, refusal)
         if isinstance(refusal, StaleItem) and refusal.item == self.item:
-            # Both versions are on show now, so a second save is a decision.
             self.stored_now = refusal.item
-            form.data = self.request.POST.copy()
-            form.data["stamp"] = refusal.item.stamp
+            form.restamp(refusal.item.stamp)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(item=self.item, document=self.document, **kwargs)

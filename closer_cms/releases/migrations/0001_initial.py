@@ -37,9 +37,9 @@ class Migration(migrations.Migration):
                 ("released_at", models.DateTimeField(auto_now_add=True)),
                 ("manifest", closer_cms.library.fields.ExactJSONField()),
                 (
-                    "changes",
+                    "credits",
                     closer_cms.library.fields.ExactJSONField(
-                        help_text="What changed in each document, and who wrote and approved it."
+                        help_text="Who wrote and who approved each item that changed."
                     ),
                 ),
                 (

@@ -1,0 +1,67 @@
+from functools import cached_property
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from closer_cms.releases.diff import diff_releases
+from closer_cms.releases.downloads import release_named, schemas, serve_file, serve_zip
+from closer_cms.releases.models import Release
+from closer_cms.site.pages import Page, RoleView
+
+PER_PAGE = 50
+
+
+def releases_trail() -> list[tuple[str, str]]:
+    return [("Releases", reverse("releases:list"))]
+
+
+class ReleaseList(Page):
+    template_name = "releases/list.html"
+
+    def get_title(self) -> str:
+        return "Releases"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        releases = Release.objects.select_related("author").defer("manifest", "credits")
+        page = Paginator(releases, PER_PAGE).get_page(self.request.GET.get("page"))
+        return super().get_context_data(page=page, schemas=list(schemas()), **kwargs)
+
+
+class ReleaseMixin(RoleView):
+    @cached_property
+    def release(self) -> Release:
+        return release_named(self.kwargs["name"])
+
+
+class ReleasePage(ReleaseMixin, Page):
+    template_name = "releases/release.html"
+
+    def get_title(self) -> str:
+        return f"Release {self.release}"
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        return releases_trail()
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        previous = Release.objects.filter(pk__lt=self.release.pk).first()
+        base = release_named(name) if (name := self.request.GET.get("against")) else previous
+        credits = self.release.credits if base == previous else []
+        people = {(credit["format"], credit["id"]): credit["people"] for credit in credits}
+        diffs = diff_releases(base, self.release)
+        for diff in diffs:
+            diff.people = people.get((diff.entry["format"], diff.entry["id"]), {})
+        return super().get_context_data(
+            release=self.release,
+            base=base,
+            diffs=diffs,
+            others=Release.objects.exclude(pk=self.release.pk).values_list("name", flat=True),
+            is_latest=not Release.objects.filter(pk__gt=self.release.pk).exists(),
+            **kwargs,
+        )
+
+
+class Download(ReleaseMixin):
+    def get(self, request: HttpRequest, name: str, path: str = "") -> HttpResponse:
+        return serve_file(request, self.release, path) if path else serve_zip(request, self.release)

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from closer_cms.accounts.roles import Role
+from closer_cms.core.refusals import Refused
+from closer_cms.releases.actions.tokens import make_token, revoke_token
+from closer_cms.releases.admin.releases import releases_trail
+from closer_cms.releases.models import Token
+from closer_cms.site.forms import ActionForm, TextField
+from closer_cms.site.pages import Button, Page
+
+
+class TokenForm(ActionForm):
+    name = TextField(max_length=100, help_text="What will use it, such as “Android build”.")
+
+
+class TokensPage(Page):
+    role = Role.LEAD
+    template_name = "releases/tokens.html"
+
+    def get_title(self) -> str:
+        return "Tokens"
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        return releases_trail()
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        zip_url = self.request.build_absolute_uri(reverse("feed:zip", args=["latest"]))
+        page = {"form": TokenForm(), "tokens": Token.objects.select_related("author"), "zip_url": zip_url}
+        return super().get_context_data(**page | kwargs)
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        """No redirect: a message would put the secret into a cookie or the session table."""
+        form = TokenForm(request.POST)
+        try:
+            shown = {"secret": make_token(self.actor, form.cleaned_data["name"])} if form.is_valid() else None
+        except Refused as refusal:
+            form.add_error("name", refusal.message)
+            shown = None
+        return self.render_to_response(self.get_context_data(**shown or {"form": form}))
+
+
+class Revoke(Button):
+    role = Role.LEAD
+
+    def act(self) -> str:
+        token = get_object_or_404(Token, pk=self.kwargs["pk"])
+        revoke_token(self.actor, token)
+        return f"“{token}” no longer opens the feed."
+
+    def get_return_url(self) -> str:
+        return reverse("releases:tokens")

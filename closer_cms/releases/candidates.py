@@ -1,0 +1,103 @@
+"""Each document as the next release would find it: ready, unchanged or blocked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from closer_cms.accounts.roles import name_of
+from closer_cms.core.canonical import JsonObject, digest
+from closer_cms.library.contents import Blocker, Contents
+from closer_cms.library.models import Document
+from closer_cms.releases.diff import DocumentDiff, diff_of
+from closer_cms.releases.models import Release
+from closer_cms.releases.readiness import Readiness
+from closer_cms.releases.snapshot import DocumentId, Snapshot, snapshot_in
+from closer_cms.review.state import Progress, Review, to_be_cleared
+
+
+@dataclass(frozen=True)
+class Candidate:
+    readiness: Readiness
+    latest: Release | None
+
+    @property
+    def contents(self) -> Contents:
+        return self.readiness.contents
+
+    @property
+    def document(self) -> Document:
+        return self.contents.document
+
+    @property
+    def id(self) -> DocumentId:
+        return self.document.format_name, self.document.key
+
+    @property
+    def review(self) -> Review:
+        return self.readiness.progress.review
+
+    @property
+    def blockers(self) -> list[Blocker]:
+        return self.readiness.blockers
+
+    @cached_property
+    def released(self) -> Snapshot | None:
+        return snapshot_in(self.latest, self.id)
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        snapshot = Snapshot.of(self.contents)
+        snapshot.entry.update(self._provenance())
+        return snapshot
+
+    @cached_property
+    def is_unchanged(self) -> bool:
+        """Edited, perhaps, but to no effect on what ships: on the bench, or there and back."""
+        if self.released is None or self.released.files != self.snapshot.files:
+            return False
+        return self.released.entry.get("plan") == self.snapshot.entry.get("plan")
+
+    @property
+    def is_ready(self) -> bool:
+        return not self.blockers and not self.is_unchanged
+
+    @cached_property
+    def diff(self) -> DocumentDiff:
+        in_app = {(item.kind, item.key): item.shipped for item in self.contents.items if item.shipped_hash}
+        return diff_of(self.released, self.snapshot, in_app)
+
+    @property
+    def stamp(self) -> str:
+        """Changes with the content, the plan and every verdict that the release would rest on."""
+        approvals = [self.review.approval_of(item) for item in to_be_cleared(self.contents)]
+        verdicts = [approval and approval.pk for approval in approvals], sorted(self.review.marks)
+        return digest([self.document.version, verdicts])[:16]
+
+    def people(self, names: Mapping[int, str]) -> dict[str, str]:
+        """Who wrote and who approved each item that changes, by `Line.credit_key`."""
+        items = {(item.kind, item.key): item for item in to_be_cleared(self.contents)}
+        people = {}
+        for line in (line for lines in self.diff.sections.values() for line in lines):
+            item = items.get((line.kind, line.key))
+            if item and (approval := self.review.approval_of(item)):
+                writers = ", ".join(names[pk] for pk in item.writers) or name_of(None)
+                approver = names[approval.reviewer_id] if approval.reviewer_id else name_of(None)
+                credit = f"Written by {writers}, approved by {approver}"
+                people[line.credit_key] = "Imported as shipped" if approval.by_import else credit
+        return people
+
+    def _provenance(self) -> JsonObject:
+        items = to_be_cleared(self.contents)
+        approvals = [approval for item in items if (approval := self.review.approval_of(item))]
+        return {
+            "imported_as_shipped": self.document.came_as_shipped,
+            "self_review": any(approval.is_self_review for approval in approvals),
+            "known_marks": [item.key for item in items if item.pk in self.review.marks],
+        }
+
+
+def candidates(documents: list[Document], latest: Release | None) -> list[Candidate]:
+    review = Review.of_documents(*(document.pk for document in documents))
+    return [
+        Candidate(Readiness(Progress(contents, review)), latest) for contents in Contents.of_each(documents)
+    ]

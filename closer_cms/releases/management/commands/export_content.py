@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from closer_cms.core.refusals import Refused
+from closer_cms.core.values import counted
+from closer_cms.library.command import LibraryCommand
+from closer_cms.releases.export import draft_files, export
+from closer_cms.releases.models import LATEST, Release
+
+
+class Command(LibraryCommand):
+    help = "Write the latest release, a named one, or the drafts into a folder."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+        what = parser.add_mutually_exclusive_group()
+        what.add_argument("--release", metavar="NAME")
+        what.add_argument("--draft", action="store_true", help="the drafts as they are, with no manifest")
+
+    def run(self, *, out: Path, release: str | None, draft: bool, **options: Any) -> None:
+        if draft:
+            name, files = "the drafts", draft_files()
+        elif found := Release.objects.named(release or LATEST).first():
+            name, files = f"release {found}", found.read_files()
+        elif release:
+            raise Refused(f"There is no release “{release}”. Check the name on the Releases page.")
+        else:
+            raise Refused("Nothing has been released yet. Make a release, or pass --draft.")
+        export(files, out)
+        self.stdout.write(f"{out} now holds {name}: {counted(len(files), 'file')}.")

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from closer_cms.core.refusals import Refused
+from closer_cms.library.command import LibraryCommand, actor_named, add_by_argument
+from closer_cms.library.models import Document
+from closer_cms.releases.actions.release import Selection, describe, release
+
+
+class Command(LibraryCommand):
+    help = "Release what is valid and approved, and name what was held back."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("--only", nargs="+", action="extend", metavar="ID", help="these, or else nothing")
+        parser.add_argument("--notes", default="", help="a few words for the app team")
+        parser.add_argument(
+            "--accept-breaking", action="store_true", help="confirm changes that could break stored answers"
+        )
+        add_by_argument(parser)
+
+    def run(self, *, name: str, only: list[str] | None, notes: str, **options: Any) -> None:
+        selection = Selection(
+            documents_named(only) if only else None, accept_breaking=options["accept_breaking"]
+        )
+        made = release(actor_named(options["by"]), name, notes, selection)
+        self.stdout.write(
+            f"Released {made.release}: {', '.join(document.key for document in made.documents)}"
+        )
+        for line in describe(made.held_back):
+            self.stdout.write(line)
+
+
+def documents_named(keys: list[str]) -> list[Document]:
+    documents = list(Document.objects.filter(key__in=keys, is_deleted=False))
+    if unknown := sorted(set(keys) - {document.key for document in documents}):
+        raise Refused(f"No document has the id {', '.join(unknown)}. Check --only.")
+    return documents

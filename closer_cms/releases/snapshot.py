@@ -1,0 +1,74 @@
+"""A document as a release holds it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.reading import read_json
+from closer_cms.core.sources import HEADER, Source
+from closer_cms.library.contents import Contents
+from closer_cms.library.format import Format
+from closer_cms.library.formats import format_named
+from closer_cms.releases.models import Release
+
+DocumentId = tuple[str, str]
+"""A format's name and a document's id."""
+
+ItemId = tuple[str, str]
+"""An item's kind and id."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    entry: JsonObject
+    """What the manifest says of it."""
+
+    files: dict[str, bytes]
+    """By their paths in the release."""
+
+    @classmethod
+    def of(cls, contents: Contents) -> "Snapshot":
+        format, document = contents.format, contents.document
+        entry = {"format": format.name, "id": document.key, "title": document.title}
+        files = {f"{format.folder}/{name}": data for name, data in format.files(contents).items()}
+        snapshot = cls(entry | format.manifest_entry(contents), files)
+        in_use = [contents.header, *contents.live]
+        vars(snapshot)["items"] = {(item.kind, item.key): item.content for item in in_use}  # spares a parse
+        return snapshot
+
+    @property
+    def format(self) -> Format:
+        return format_named(self.entry["format"])
+
+    @cached_property
+    def items(self) -> dict[ItemId, JsonObject]:
+        """The header and then each item, in order, as the library would store them."""
+        format = self.format
+        paths = {PurePosixPath(path): data for path, data in self.files.items()}
+        parsed = {path.name: read_json(data) for path, data in paths.items() if path.suffix == ".json"}
+        sources = (Source(name, data, parsed, self.entry) for name, data in parsed.items())
+        parts = next(filter(None, map(format.take_apart, sources)))
+        items = [(HEADER, parts.header), *parts.items]
+        stored = [(kind, format.tidy(kind, format.merge(kind, None, content))) for kind, content in items]
+        return {(kind, format.summarise(kind, content).key): content for kind, content in stored}
+
+
+def entries_of(release: Release | None) -> dict[DocumentId, JsonObject]:
+    return (
+        {(entry["format"], entry["id"]): entry for entry in release.manifest["documents"]} if release else {}
+    )
+
+
+def listings_of(release: Release | None) -> dict[DocumentId, list[JsonObject]]:
+    """Each document's lines in the manifest's list of files."""
+    listings: dict[DocumentId, list[JsonObject]] = {}
+    for file in release.manifest["files"] if release else ():
+        listings.setdefault((file["format"], file["id"]), []).append(file)
+    return listings
+
+
+def snapshot_in(release: Release | None, document: DocumentId) -> Snapshot | None:
+    if release is None or not (entry := entries_of(release).get(document)):
+        return None
+    return Snapshot(entry, release.read_files(*(file["path"] for file in listings_of(release)[document])))

@@ -1,0 +1,25 @@
+from closer_cms.accounts.roles import Actor, Role
+from closer_cms.core.canonical import JsonObject
+from closer_cms.library.actions.edit import create_document, editing
+from closer_cms.library.models import Document, Item
+from packs.format import FORMAT
+from packs.rules.header import plan_of, stored_header
+from packs.rules.plan import Plan
+
+
+def create_pack(actor: Actor, fields: JsonObject, access: str = "mixed") -> Document:
+    """The id decides between the standard plan and the daily one."""
+    return create_document(actor, FORMAT, stored_header(fields, Plan.standard(fields.get("id"), access)))
+
+
+def save_header(actor: Actor, header: Item, fields: JsonObject, stamp: str | None = None) -> None:
+    with editing(actor, header.document, "Edited the pack's details") as draft:
+        header = draft.item(header, stamp)
+        draft.update(header, stored_header(fields, plan_of(header.content)))
+
+
+def change_plan(actor: Actor, pack: Document, plan: Plan, stamp: str | None = None) -> None:
+    actor.require(Role.LEAD, "change a plan")
+    with editing(actor, pack, "Changed the plan") as draft:
+        header = draft.item(draft.header, stamp)
+        draft.update(header, stored_header(header.content["header"], plan))

@@ -1,0 +1,71 @@
+"""Writing one question, and the two ways to make room for it in a full pack."""
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.refusals import Refused
+from closer_cms.library.actions.edit import editing
+from closer_cms.library.draft import Draft
+from closer_cms.library.models import Document, Item, Shelf
+from packs.actions.naming import Namer
+
+OTHER_ACCESS = {"free": "premium", "premium": "free"}
+
+
+def save_question(
+    actor: Actor,
+    pack: Document,
+    content: JsonObject,
+    *,
+    item: Item | None = None,
+    stamp: str | None = None,
+    shelf: str | None = None,
+    swap_with: Item | None = None,
+    replacing: Item | None = None,
+) -> Item:
+    """Add a question, or change `item`.
+
+    `swap_with` takes the other access. `replacing` gives up its place: it goes to the bench, or is retired
+    if it has shipped.
+    """
+    summary = f"{'Edited' if item else 'Wrote'} {item.name if item else 'a question'}"
+    if other := swap_with or replacing:
+        summary += f", {'swapping access with' if swap_with else 'replacing'} {other.name}"
+    with editing(actor, pack, summary) as draft:
+        if item:
+            saved = draft.item(item, stamp)
+            draft.update(saved, Namer(draft).named(content, saved), shelf=shelf)
+        else:
+            saved = draft.add(Namer(draft).named(content), shelf=shelf or Shelf.LIVE)
+        if swap_with:
+            _swap(draft, saved, draft.item(swap_with))
+        if replacing:
+            _replace(draft, saved, draft.item(replacing))
+    return saved
+
+
+def remove_question(actor: Actor, item: Item, stamp: str | None = None) -> None:
+    summary = f"{'Retired' if item.has_shipped else 'Deleted'} {item.name}"
+    with editing(actor, item.document, summary) as draft:
+        draft.remove(draft.item(item, stamp))
+
+
+def _swap(draft: Draft, question: Item, other: Item) -> None:
+    access = question.facets["access"]
+    if (
+        other is question
+        or not other.is_live
+        or other.facets["access"] != access
+        or access not in OTHER_ACCESS
+    ):
+        raise Refused(f"{other.name} is not another {access} question in the pack. Choose a different one.")
+    draft.update(other, {**other.content, "access": OTHER_ACCESS[access]})
+
+
+def _replace(draft: Draft, question: Item, other: Item) -> None:
+    if other is question or not other.is_live or not question.is_live:
+        raise Refused(f"{other.name} cannot be replaced by this: both must be in the pack. Choose again.")
+    draft.update(other, shelf=Shelf.REMOVED if other.has_shipped else Shelf.BENCH)
+    if draft.items.index(question) > draft.items.index(other):
+        draft.reorder([question, other])
+    else:
+        draft.reorder([other, question])

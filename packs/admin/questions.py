@@ -1,0 +1,174 @@
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from closer_cms.accounts.roles import Role
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.findings import Finding
+from closer_cms.core.refusals import Refused
+from closer_cms.core.sources import QUESTION
+from closer_cms.library.admin.items import ItemPage
+from closer_cms.library.models import Document, Item, Shelf
+from closer_cms.site.pages import Button
+from packs.actions.save_question import OTHER_ACCESS, remove_question, save_question
+from packs.admin.question_form import QuestionForm
+from packs.format import FORMAT
+from packs.hints.models import current_words, dismissed_pairs
+from packs.models import FORMAT_NAME
+from packs.rules import book
+from packs.rules.header import plan_of
+from packs.rules.hints import pack_hints
+from packs.rules.plan import Plan
+from packs.rules.question_checks import check_question
+from packs.rules.questions import DAY_TAGS, day_of, on_day
+
+COUNT_RULES = {rule.id for rule in (book.SPLIT, book.TOO_MANY, book.TOO_MANY_WRITTEN, book.DAILY_COUNTS)}
+SHELF_OF_BUTTON = {"_bench": Shelf.BENCH, "_use": Shelf.LIVE, "_swap": Shelf.LIVE, "_replace": Shelf.LIVE}
+CARRIED_OVER = ("type", "access", "depth")
+
+
+class QuestionPage(ItemPage):
+    format = FORMAT
+    form_class = QuestionForm
+    template_name = "packs/question.html"
+    overruns: frozenset[str] = frozenset()
+
+    @cached_property
+    def pack(self) -> Document:
+        assert self.document
+        return self.document
+
+    @cached_property
+    def plan(self) -> Plan:
+        return plan_of(self.pack.items.values_list("content", flat=True).get(position=0))
+
+    @cached_property
+    def replacing(self) -> Item | None:
+        return self.other_question(self.request.GET.get("replace", ""))
+
+    def other_question(self, pk: str) -> Item | None:
+        return get_object_or_404(self.pack.items, pk=pk[:18], kind=QUESTION) if pk.isdecimal() else None
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if self.item and self.item.is_header:
+            return redirect("packs:header", self.item.pk)
+        return super().get(request, *args, **kwargs)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.get(request) if self.item and self.item.is_header else super().post(request)
+
+    def get_title(self) -> str:
+        return f"Replace {self.replacing.name}" if self.replacing else super().get_title()
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        start = self.item.content if self.item else self.new_question()
+        return super().get_form_kwargs() | {"plan": self.plan, "start": start}
+
+    def new_question(self) -> JsonObject:
+        """Like the question that it replaces, or the one that was saved before it."""
+        like: JsonObject = self.replacing.content if self.replacing else self.request.GET.dict()
+        access = "premium" if self.plan.access == "mixed" else self.plan.access
+        question = {"type": self.plan.allowed_types[0], "depth": "light", "access": access, "sex": "neutral"}
+        question |= {name: like[name] for name in CARRIED_OVER if like.get(name)}
+        day = like["day"] if like.get("day") in list(DAY_TAGS) else day_of(like)
+        return on_day({**question, "tags": list(self.plan.tags)}, day)
+
+    def get_findings(self) -> list[Finding]:
+        assert self.item
+        return list(check_question(self.item.content, self.plan, on_bench=not self.item.is_live))
+
+    def act(self, form: QuestionForm) -> str:
+        pressed = self.request.POST
+        other = self.other_question(pressed.get("other", ""))
+        if not other and pressed.keys() & {"_swap", "_replace"}:
+            self.overruns = frozenset([book.SPLIT.id])
+            raise Refused("Choose the question to swap with or to replace.")
+        saved = save_question(
+            self.actor,
+            self.pack,
+            form.content(),
+            item=self.item,
+            stamp=form.cleaned_data["stamp"],
+            shelf=next((shelf for button, shelf in SHELF_OF_BUTTON.items() if button in pressed), None),
+            swap_with=other if "_swap" in pressed else None,
+            replacing=other if "_replace" in pressed else None if "_bench" in pressed else self.replacing,
+        )
+        message = f"Saved {saved.name}{' to the bench' if saved.shelf == Shelf.BENCH else ''}."
+        if other and "_swap" in pressed:
+            message += f" {other.name} is now {OTHER_ACCESS[saved.facets['access']]}."
+        self.succeed(message)
+        if "_another" in pressed:
+            like = {name: saved.facets[name] for name in CARRIED_OVER} | {"day": saved.group}
+            return f"{reverse('packs:write', args=[self.pack.pk])}?{urlencode(like)}"
+        if self.replacing and "_next_to_fix" in pressed:
+            return self.url_after_saving(self.replacing, "")
+        return self.url_after_saving(saved, self.pack.get_absolute_url())
+
+    def refused(self, form: QuestionForm, refusal: Refused) -> None:
+        super().refused(form, refusal)
+        self.overruns |= {found.rule for found in refusal.findings if not found.place} & COUNT_RULES
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(**kwargs)
+        form = context["form"]
+        if self.item:
+            preview_url = reverse("packs:preview", args=[self.item.pk])
+        else:
+            preview_url = reverse("packs:preview_new", args=[self.pack.pk])
+        context |= {"content": form.start, "preview_url": preview_url}
+        if self.overruns:
+            context |= {"way_out": "packs/make_room.html", "candidates": self.candidates(form.content())}
+            context["may_swap"] = book.TOO_MANY.id not in self.overruns and self.plan.access == "mixed"
+        return context
+
+    def candidates(self, question: JsonObject) -> list[Item]:
+        """The questions that could make room for this one, its own day's first."""
+        others = self.pack.items.filter(kind=QUESTION, shelf=Shelf.LIVE).exclude(
+            pk=self.item and self.item.pk
+        )
+        if self.overruns & {book.SPLIT.id, book.DAILY_COUNTS.id}:
+            others = others.filter(facets__access=question.get("access", ""))
+        if book.TOO_MANY_WRITTEN.id in self.overruns:
+            others = others.filter(facets__type="written")
+        return sorted(others, key=lambda other: other.group != day_of(question))
+
+
+class Preview(QuestionPage):
+    """The question as typed so far, with its hints. It writes nothing."""
+
+    http_method_names = ["post"]
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        form = self.get_form()
+        try:
+            content = form.content() if form.is_valid() else form.start
+        except Refused:
+            content = form.start
+        others = self.pack.items.filter(kind=QUESTION, shelf=Shelf.LIVE).exclude(
+            pk=self.item and self.item.pk
+        )
+        questions = [*others.values_list("content", flat=True), content]
+        hints = pack_hints(
+            questions, daily=self.plan.daily, words=current_words(), dismissed=dismissed_pairs()
+        )
+        own = [hint for hint in hints if hint.place[0] == len(questions) - 1] if content.get("text") else []
+        return render(request, "packs/preview.html", {"content": content, "findings": own})
+
+
+class Remove(Button):
+    role = Role.EDITOR
+
+    @cached_property
+    def item(self) -> Item:
+        return get_object_or_404(Item, pk=self.kwargs["pk"], kind=QUESTION, document__format_name=FORMAT_NAME)
+
+    def act(self) -> str:
+        remove_question(self.actor, self.item, self.request.POST.get("stamp"))
+        return f"{'Retired' if self.item.has_shipped else 'Deleted'} {self.item.name}. Its history can undo that."
+
+    def get_return_url(self) -> str:
+        return self.item.get_absolute_url()

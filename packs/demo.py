@@ -1,0 +1,21 @@
+from importlib.resources import files
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.library.actions.import_files import Options, import_files
+from closer_cms.library.files import read_uploads
+from closer_cms.review.actions.submit import submit
+from closer_cms.review.actions.verdicts import Seen, approve_each
+
+LEFT_FOR_REVIEW = 8
+
+
+def install(editor: Actor, reviewer: Actor) -> None:
+    """A full pack that one short batch separates from its release, and a daily pack in progress."""
+    samples = {
+        name: (files("packs") / "samples" / name).read_bytes() for name in ("date_night.json", "daily.json")
+    }
+    full_pack = import_files(editor, read_uploads(samples), Options()).files[0].document
+    assert full_pack
+    for batch in submit(editor, full_pack, only=list(full_pack.items.all())[:-LEFT_FOR_REVIEW]).batches:
+        approve_each(reviewer, batch, [Seen.now(entry.item) for entry in batch.entries.all()])
+    submit(editor, full_pack)

@@ -1,0 +1,144 @@
+"""The rules, applied to a stored pack and to a change of one."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from django.db.models import Q, QuerySet
+
+from closer_cms.accounts.roles import Actor, Role
+from closer_cms.core import limits
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.findings import Finding, errors
+from closer_cms.core.reading import UNREADABLE
+from closer_cms.core.sources import QUESTION
+from closer_cms.core.values import quoted
+from closer_cms.library.contents import Contents, Fault
+from closer_cms.library.draft import Draft, Edit
+from closer_cms.library.models import Item, Shelf
+from packs.models import FORMAT_NAME
+from packs.rules import book, counts
+from packs.rules.header import file_header, file_name_of, plan_of
+from packs.rules.pack_checks import check_header, repeated_id, repeated_text
+from packs.rules.plan import Plan, check_plan
+from packs.rules.question_checks import check_question
+from packs.rules.questions import plain_text
+
+
+def all_faults(pack: Contents) -> list[Fault]:
+    plan, live = plan_of(pack.header.content), [item.content for item in pack.live]
+    whole = [*counts.overruns(live, plan), *counts.shortfalls(live, plan), *counts.check_mix(live, plan)]
+    if not live:
+        whole.insert(
+            0, book.REQUIRED.at(("questions",), "The pack has no questions yet. Write the first one.")
+        )
+    faults = Fault.on(None, whole) + Fault.on(pack.header, header_findings(pack.header.content))
+    present = [*pack.live, *pack.on(Shelf.BENCH)]
+    for item in present:
+        faults += _on_question(item, list(check_question(item.content, plan, on_bench=not item.is_live)))
+    for item, finding in _repeats(pack, settled=[], arriving=present):
+        faults += _on_question(item, [finding])
+    return faults
+
+
+def header_findings(header: JsonObject) -> list[Finding]:
+    return list(check_header(file_header(header), plan_of(header)))
+
+
+def new_faults(draft: Draft) -> Iterator[Finding]:
+    """A change may leave a fault as it found it, so that a pack in repair can be mended bit by bit."""
+    plan = plan_of(draft.header.content)
+    edits = [edit for edit in draft.edits if not edit.item.is_removed]
+    for edit in edits:
+        yield from Fault.on(edit.item, _brought_in(edit, plan))
+
+    arriving = {id(edit.item): edit.item for edit in edits if not edit.item.is_header and _may_repeat(edit)}
+    settled = [item for item in draft.items[1:] if not item.is_removed and id(item) not in arriving]
+    in_order = sorted(arriving.values(), key=lambda item: not item.is_live)
+    for item, finding in _repeats(draft, settled, in_order) if arriving else ():
+        yield from Fault.on(item, [finding])
+
+    live = [item.content for item in draft.live]
+    yield from counts.new_overruns(draft.header.label, draft.live_before(), live, plan)
+
+
+def forbidden_in_header(actor: Actor, draft: Draft) -> Iterator[Finding]:
+    if sum(not item.is_removed for item in draft.items[1:]) > limits.PACK_QUESTIONS:
+        yield UNREADABLE.at((), f"A pack and its bench hold at most {limits.PACK_QUESTIONS:,} questions.")
+    header, before = draft.header, draft.before(draft.header)
+    if header.is_removed or (before and before.content == header.content and before.shelf == header.shelf):
+        return
+    plan = plan_of(header.content)
+    if plan != (plan_of(before.content) if before else _unaided_plan(header.key, plan)):
+        actor.require(Role.LEAD, "change a pack's plan, access or policies")
+    yield from check_plan(plan, header.key)
+    name = file_name_of(header.content)
+    others = _other_packs(draft).filter(position=0, document__is_deleted=False)
+    for title, content in others.values_list("label", "content"):
+        if _as_on_disk(file_name_of(content)) == _as_on_disk(name):
+            yield book.FILE_NAME.at(("file_name",), f"“{title}” has the file {quoted(name)}. Choose another.")
+
+
+def _unaided_plan(pack_id: str, wanted: Plan) -> Plan:
+    """The nearest plan that needs no lead: a standard one, with whatever policies it adds to that."""
+    standard = Plan.standard(pack_id, wanted.access)
+    added = {name: value for name, value in wanted.policies.items() if name not in standard.policies}
+    return standard.updated_by(added | {k: v for k, v in wanted.policies.items() if k == "content_policy"})
+
+
+def _as_on_disk(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
+
+
+def _on_question(item: Item, findings: list[Finding]) -> list[Fault]:
+    """Nothing on the bench can block a release."""
+    return Fault.on(item, findings if item.is_live else [finding.as_warning() for finding in findings])
+
+
+def _brought_in(edit: Edit, plan: Plan) -> list[Finding]:
+    item, before = edit.item, edit.before
+    if item.is_header:
+        now, old = header_findings(item.content), header_findings(before.content) if before else []
+    else:
+        now = list(check_question(item.content, plan, on_bench=not item.is_live))
+        is_coming_into_use = not before or (item.is_live and before.shelf != Shelf.LIVE)
+        old = [] if is_coming_into_use or not before else list(check_question(before.content, plan))
+    known = {(finding.rule, finding.place) for finding in old}
+    return [finding for finding in errors(now) if (finding.rule, finding.place) not in known]
+
+
+def _may_repeat(edit: Edit) -> bool:
+    item, before = edit.item, edit.before
+    if not before or before.shelf == Shelf.REMOVED or (item.is_live and before.shelf != Shelf.LIVE):
+        return True
+    return before.key != item.key or before.content.get("text") != item.content.get("text")
+
+
+def _repeats(
+    pack: Contents, settled: Sequence[Item], arriving: Sequence[Item]
+) -> Iterator[tuple[Item, Finding]]:
+    """Each arriving question that repeats a settled one, an earlier arrival, or another pack's id."""
+    taken = _other_packs(pack).filter(kind=QUESTION, key__in={item.key for item in arriving if item.key})
+    in_use = (~Q(shelf=Shelf.REMOVED) & Q(document__is_deleted=False)) | Q(shipped__isnull=False)
+    ids = {
+        key: f"A question in “{title}”"
+        for key, title in taken.filter(in_use).values_list("key", "document__title")
+    }
+    ids |= {item.key: quoted(item.label) for item in settled if item.key}
+    texts = {plain_text(item.label): item for item in sorted(settled, key=lambda item: item.is_live)}
+    for item in arriving:
+        if item.key in ids:
+            yield item, repeated_id(item.key, ids[item.key])
+        elif item.key:
+            ids[item.key] = quoted(item.label)
+        twin = texts.setdefault(plain_text(item.label), item)
+        if twin is not item and item.label.strip():
+            finding = repeated_text(twin.name)
+            yield item, finding if item.is_live and twin.is_live else finding.as_warning()
+            if item.is_live:
+                texts[plain_text(item.label)] = twin if twin.is_live else item
+
+
+def _other_packs(pack: Contents) -> QuerySet[Item]:
+    return (
+        Item.objects.filter(document__format_name=FORMAT_NAME).exclude(document=pack.document.pk).order_by()
+    )

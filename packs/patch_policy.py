@@ -1,0 +1,102 @@
+"""`fix_marked_ids_only`: what the app has changes only where, and as far as, a reviewer asked."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from closer_cms.core.canonical import JsonObject, compact
+from closer_cms.core.findings import Finding
+from closer_cms.core.values import as_text, listed
+from closer_cms.library.contents import Contents, Fault
+from closer_cms.library.draft import Draft, Version
+from closer_cms.library.models import Item, Shelf
+from closer_cms.review.models import Scope, Verdict
+from packs.models import RewriteUnlock
+from packs.rules.book import PATCH_POLICY
+from packs.rules.questions import METADATA, PARTS, day_of
+
+PROMPT, OPTIONS, FORM, LABELS, PRESENCE = "prompt", "options", "type", "metadata", "place in the pack"
+
+MAY_CHANGE = {
+    Scope.PROMPT_ONLY: {PROMPT},
+    Scope.OPTIONS_ONLY: {OPTIONS},
+    Scope.PROMPT_AND_OPTIONS: {PROMPT, OPTIONS, FORM},
+    Scope.METADATA_ONLY: {LABELS},
+    Scope.DELETE_OR_REPLACE: {PRESENCE},
+}
+ASPECT_OF_KEY = {"text": PROMPT, **dict.fromkeys(PARTS, OPTIONS), **dict.fromkeys(METADATA, LABELS)}
+
+
+def active_unlocks(pack: Contents) -> list[RewriteUnlock]:
+    return list(
+        RewriteUnlock.objects.filter(pack=pack.document, released_version=pack.document.released_version)
+    )
+
+
+def check_patches(draft: Draft) -> Iterator[Finding]:
+    if not any(item.shipped_hash for item in draft.items[1:]):
+        return
+    unlocked = {unlock.day for unlock in active_unlocks(draft)}
+    if "" in unlocked:
+        return
+    patched = [
+        (edit.item, edit.before)
+        for edit in draft.edits
+        if edit.before and edit.item.shipped_hash and not edit.item.is_header
+        if day_of(edit.item.shipped) not in unlocked
+    ]
+    scopes: dict[int, list[Scope]] = {}
+    marks = Verdict.objects.open_marks().filter(item__in=[item for item, _ in patched])
+    for pk, scope in marks.values_list("item", "scope"):
+        scopes.setdefault(pk, []).append(Scope(scope))
+    for item, before in patched:
+        yield from Fault.on(item, _check_scope(item, before, scopes.get(item.pk, [])))
+    yield from _check_replacements(draft, unlocked)
+
+
+def _check_scope(item: Item, before: Version, scopes: list[Scope]) -> Iterator[Finding]:
+    # Going back to what shipped needs no mark.
+    keys = _changed_keys(before.content, item.content) & _changed_keys(item.shipped, item.content)
+    aspects = {ASPECT_OF_KEY.get(key, FORM) for key in keys}
+    if before.shelf == Shelf.LIVE and not item.is_live:
+        aspects.add(PRESENCE)
+    beyond = aspects.difference(*(MAY_CHANGE[scope] for scope in scopes))
+    if beyond and not scopes:
+        yield PATCH_POLICY.at(
+            (),
+            f"{item.name} has shipped, and this pack changes only marked questions. Ask a reviewer to mark it.",
+        )
+    elif beyond:
+        yield PATCH_POLICY.at(
+            (),
+            f"The mark on {item.name} is for “{listed(sorted({scope.label.lower() for scope in scopes}))}”, but this "
+            f"changes its {listed(sorted(beyond))}. Undo that, or ask a reviewer for a wider mark.",
+        )
+
+
+def _changed_keys(old: JsonObject, new: JsonObject) -> set[str]:
+    return {key for key in old.keys() | new.keys() if compact(old.get(key)) != compact(new.get(key))}
+
+
+def _check_replacements(draft: Draft, unlocked: set[str]) -> Iterator[Finding]:
+    """While a retired question's place is empty, a newcomer must be of a day and access that it fills."""
+    gone = _slots(item.shipped for item in draft.items[1:] if item.shipped_hash and not item.is_live)
+    newcomers = [item for item in draft.live if not item.shipped_hash]
+    come = _slots(item.content for item in newcomers)
+    vacant, surplus = [slot for slot in gone - come if slot[0] not in unlocked], come - gone
+    for item in newcomers if vacant else ():
+        before, slot = draft.before(item), _slot(item.content)
+        is_new_there = not before or before.shelf != Shelf.LIVE or _slot(before.content) != slot
+        if is_new_there and slot in surplus and slot[0] not in unlocked:
+            places = listed((f"{access} {day.title()}".strip() for day, access in vacant), "or")
+            message = (
+                f"A replacement keeps the weekday and access of what it replaces. Make this one {places}."
+            )
+            yield from Fault.on(item, [PATCH_POLICY.at((), message)])
+
+
+def _slot(question: JsonObject) -> tuple[str, str]:
+    return day_of(question), as_text(question.get("access"))
+
+
+def _slots(questions: Iterable[JsonObject]) -> Counter[tuple[str, str]]:
+    return Counter(map(_slot, questions))

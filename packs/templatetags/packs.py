@@ -1,0 +1,50 @@
+import re
+from typing import Any
+
+from django import template
+
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.values import as_list, as_object, as_text, is_whole
+from packs.rules.questions import TYPE_PART, day_of, words_of
+
+register = template.Library()
+
+MOST_STEPS_DRAWN = 11
+HEADINGS = {
+    "multi_choice": "Pick all that fit",
+    "single_choice": "Pick one",
+    "scale": "Rate it",
+    "this_or_that": "This or that",
+    "written": "In your words",
+}
+
+
+@register.inclusion_tag("packs/phone.html")
+def phone(question: JsonObject) -> dict[str, Any]:
+    """A question as a couple would see it, and below it whatever else a verdict on it covers."""
+    kind, text = as_text(question.get("type")), as_text(question.get("text"))
+    part = TYPE_PART.get(kind)
+    options = map(as_object, as_list(question.get("options") if part == "options" else None))
+    scale = as_object(question.get("scale") if part == "scale" else None)
+    return {
+        "type": kind if kind in HEADINGS else "",
+        "heading": " · ".join(filter(None, [day_of(question).title(), HEADINGS.get(kind)])),
+        "text": text,
+        "choices": _sides(text) if kind == "this_or_that" else [option.get("text") for option in options],
+        "scale": scale,
+        "steps": _steps(scale),
+        "max_length": as_object(question.get("answer")).get("max_length"),
+        "unseen": {k: v for k, v in words_of(question).items() if k not in ("type", "text", "tags", part)},
+    }
+
+
+def _sides(text: str) -> list[str]:
+    sides = re.split(r",? or ", text.rpartition(":")[2].strip(" ?.!"), flags=re.IGNORECASE)
+    return [side[:1].upper() + side[1:] for side in sides] if len(sides) == 2 else []
+
+
+def _steps(scale: JsonObject) -> list[int | str]:
+    low, high = scale.get("min"), scale.get("max")
+    if not (is_whole(low) and is_whole(high)):
+        return []
+    return list(range(low, high + 1)) if high - low < MOST_STEPS_DRAWN else [low, "…", high]
