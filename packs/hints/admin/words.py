@@ -38,7 +38,7 @@ class WordsPage(FormPage):
     )
 
     def get_title(self) -> str:
-        return "Hint word lists"
+        return "Word lists"
 
     def get_trail(self) -> list[tuple[str, str]]:
         return trail_to_packs()

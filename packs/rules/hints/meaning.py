@@ -16,7 +16,7 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 TOKENS_READ = 128
 
-ALIKE = 0.85
+ALIKE = 0.8
 
 STORED = "<f2"  # half the room of the model's numbers, and the same to three places
 

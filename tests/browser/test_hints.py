@@ -1,0 +1,43 @@
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from closer_cms.review.actions.submit import submit
+from tests.packs.hints.scenes import FILM, PICNIC, PICNIC_AGAIN, pack_of
+
+
+def test_look_alikes_follow_the_text_as_it_is_typed(editor, page_of):
+    pack_of(editor, "away", PICNIC)
+    (item,) = pack_of(editor, "home", FILM)
+    page = page_of(editor)
+    page.goto(item.get_absolute_url())
+    box = page.locator("[data-look-alikes]")
+    expect(box).to_have_text("No look-alikes by wording.")
+
+    page.locator("#id_text").fill(PICNIC_AGAIN)
+    expect(box.get_by_role("listitem")).to_have_text([f"Similar wording: {PICNIC} away_1 in Away"])
+
+
+def test_a_batch_gets_its_look_alikes_in_one_request(editor, reviewer, page_of):
+    pack_of(editor, "away", PICNIC)
+    item, _ = pack_of(editor, "home", PICNIC_AGAIN, FILM)
+    (batch,) = submit(editor, item.document).batches
+    page, requests = page_of(reviewer), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(reverse("review:batch", args=[batch.pk]))
+    expect(page.locator("[data-look-alikes]")).to_contain_text([PICNIC, "No look-alikes"])
+    assert sum(url.endswith(reverse("hints:nearest")) for url in requests) == 1
+
+
+def test_the_library_page_indexes_by_itself_and_a_dismissal_can_be_undone(editor, page_of):
+    pack_of(editor, "home", PICNIC, FILM, PICNIC_AGAIN)
+    page = page_of(editor)
+    page.goto(reverse("hints:look_alikes"))
+    expect(page.get_by_text("By meaning: off")).to_be_visible()
+    expect(page.locator(".pair .columns > div")).to_contain_text([PICNIC, PICNIC_AGAIN])
+
+    page.get_by_role("button", name="Not a duplicate").click()
+    expect(page.get_by_text("No two questions look alike.")).to_be_visible()
+    page.get_by_role("link", name="Dismissed").click()
+    page.get_by_role("button", name="Bring it back").click()
+    page.get_by_role("link", name="Back to the open pairs").click()
+    expect(page.get_by_text("1 pair to look at")).to_be_visible()

@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import pytest
+from django.urls import reverse
+
+from closer_cms.core.refusals import NotAllowed, Refused
+from packs.hints.actions.set_words import set_words, stamp_of
+from packs.hints.models import WordList, current_words
+from packs.rules.hints import DEFAULT_WORDS
+
+STAMP = stamp_of(DEFAULT_WORDS)
+
+
+def form_of(client, query=""):
+    return client.get(reverse("hints:words") + query).context["form"].initial
+
+
+def test_a_leads_lists_are_tidied_and_read_in_one_query(lead, client_of, django_assert_num_queries):
+    client = client_of(lead)
+    client.post(
+        reverse("hints:words"),
+        form_of(client) | {"chores": "Weeding\r\n\r\n the  CAR \r\nweeding", "shaming": ""},
+    )
+    with django_assert_num_queries(1):
+        assert current_words() == replace(DEFAULT_WORDS, chores=("the car", "weeding"), shaming=())
+
+
+def test_saving_the_built_in_lists_leaves_nothing_stored(lead, client_of):
+    set_words(lead, {"chores": ["weeding"]}, STAMP)
+    client = client_of(lead)
+    client.post(reverse("hints:words"), form_of(client, "?built-in"))
+    assert list(WordList.objects.all()) == []
+
+
+def test_only_a_lead_changes_the_lists(editor, client_of):
+    with pytest.raises(NotAllowed):
+        set_words(editor, {"chores": []}, STAMP)
+    assert client_of(editor).get(reverse("hints:words")).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("phrases", "reason"),
+    [(["???"], "has no word"), (["long " * 30], "over 100"), (map(str, range(1001)), "at most 1,000")],
+)
+def test_a_list_that_cannot_work_is_refused(lead, phrases, reason):
+    with pytest.raises(Refused, match=reason):
+        set_words(lead, {"therapy": ["fine"], "chores": phrases}, STAMP)
+    assert current_words() == DEFAULT_WORDS
+
+
+def test_a_stale_form_keeps_what_was_typed_and_can_be_saved_again(lead, client_of):
+    client = client_of(lead)
+    typed = form_of(client) | {"chores": "mine"}
+    set_words(lead, {"chores": ["theirs"]}, STAMP)
+
+    form = client.post(reverse("hints:words"), typed).context["form"]
+    assert (form["chores"].value(), current_words().chores) == ("mine", ("theirs",))
+    client.post(reverse("hints:words"), typed | {"stamp": form["stamp"].value()})
+    assert current_words().chores == ("mine",)
