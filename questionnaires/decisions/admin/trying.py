@@ -75,8 +75,11 @@ class InputsForm(ActionForm):
         js = [forms.Script("decisions/guesses.js", type="module")]
 
     def __init__(self, data: QueryDict | None, policy: Policy) -> None:
-        super().__init__(data, prefix="input")
+        super().__init__(data)
         self.fields = {variable.name: GuessesField(variable) for variable in policy.needed_inputs}
+
+    def add_prefix(self, field_name: str) -> str:
+        return f"input-{field_name.replace(' ', '.')}"  # an HTML id holds no space
 
 
 class TryPage(DocumentMixin, Page):

@@ -30,7 +30,7 @@ MAX_STEPS = 1_000
 
 def check_coverage(decision: Variable, table: Table, variables: Mapping[str, Variable]) -> Iterator[Finding]:
     samples = {name: _samples(variables[name], table, decision.range) for name in table.needs}
-    possible: Box = {name: _bits(Within(Range()), values) for name, values in samples.items()}
+    possible: Box = {name: (1 << len(values)) - 1 for name, values in samples.items()}
     boxes = [_box(row, samples) for row in table.rows]
     for index, row in enumerate(table.rows):
         box = possible | {column: bits & possible.get(column, ANY) for column, bits in boxes[index].items()}

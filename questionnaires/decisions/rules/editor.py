@@ -25,7 +25,7 @@ PARTS = {
 
 
 def editor_schema(data: JsonObject) -> JsonObject:
-    types = [{"value": value, "title": f"{title} ({value})"} for value, title in TYPES.items()]
+    types = [{"value": value, "title": title} for value, title in TYPES.items()]
     if (stray := data.get("type")) and as_text(stray) not in TYPES:
         types.append({"value": stray, "title": f"{stray} (unknown)"})
     option = {"name": _text("Name"), "description": _prose("When it applies")}

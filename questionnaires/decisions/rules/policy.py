@@ -18,6 +18,7 @@ from questionnaires.decisions.rules.table_reading import Declared, TableReader
 from questionnaires.decisions.rules.tables import Table
 from questionnaires.decisions.rules.variables import Role, Variable
 
+MOST_CYCLES_NAMED = 50  # each takes a search of the whole set
 SECTION_OF = {Role.INPUT: "inputs", Role.HELPER: "helpers"}
 
 
@@ -123,7 +124,7 @@ def _check_names(policy: Policy) -> Iterator[Finding]:
 
 def _check_cycles(tables: Mapping[str, Table]) -> Iterator[Finding]:
     needs = {name: table.needs for name, table in tables.items()}
-    while True:
+    for _ in range(MOST_CYCLES_NAMED):
         try:
             TopologicalSorter(needs).prepare()
             return

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from closer_cms.core.findings import Place
-from questionnaires.decisions.rules.ranges import Bound, Range
+from questionnaires.decisions.rules.ranges import Range
 from questionnaires.decisions.rules.variables import Value
 
 Facts = Mapping[str, Value]
@@ -32,7 +32,7 @@ class OneOf:
 
 @dataclass(frozen=True)
 class Within:
-    """The condition on a number or a date. A bound that is text names another number or date."""
+    """The condition on a number or a date. Its bounds are all values, or all the name of another one."""
 
     range: Range
 
@@ -41,10 +41,7 @@ class Within:
         return [bound for bound in self.range.bounds if isinstance(bound, str)]
 
     def holds(self, value: Value, facts: Facts) -> bool:
-        def looked_up(bound: Bound) -> Bound:
-            return facts[bound] if isinstance(bound, str) else bound
-
-        return value in (self.range.map(looked_up) if self.names else self.range)
+        return value in (self.range.map(facts.__getitem__) if self.names else self.range)
 
 
 Condition = OneOf | Within

@@ -21,7 +21,7 @@ def url(name, *objects):
 
 def query(**changes):
     typed = {
-        f"input-{name}": value if isinstance(value, str) else compact(value)
+        f"input-{name.replace(' ', '.')}": value if isinstance(value, str) else compact(value)
         for name, value in REQUEST.items()
     }
     return typed | {f"input-{name.replace('_', '-')}": value for name, value in changes.items()}
