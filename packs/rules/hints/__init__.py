@@ -1,17 +1,17 @@
 """Content hints: warnings about what a machine can notice. They never block, and never approve."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
 from packs.rules.hints.alone import hints_on
 from packs.rules.hints.book import RULES
 from packs.rules.hints.prompts import Prompt
-from packs.rules.hints.together import hints_between
+from packs.rules.hints.together import hints_across, hints_between
 from packs.rules.hints.wording import TextPair
 from packs.rules.hints.words import DEFAULT_WORDS, WordLists
 
-__all__ = ["DEFAULT_WORDS", "RULES", "WordLists", "pack_hints", "question_hints"]
+__all__ = ["DEFAULT_WORDS", "RULES", "WordLists", "cross_pack_hints", "pack_hints", "question_hints"]
 
 
 def question_hints(question: JsonObject, *, daily: bool, words: WordLists = DEFAULT_WORDS) -> list[Finding]:
@@ -33,3 +33,9 @@ def pack_hints(
     prompts = [Prompt.read(question, daily) for question in questions]
     found = [hint.under(index) for index, prompt in enumerate(prompts) for hint in hints_on(prompt, words)]
     return sorted([*found, *hints_between(prompts, dismissed)], key=lambda hint: hint.place[0])
+
+
+def cross_pack_hints(packs: Mapping[str, Sequence[JsonObject]]) -> list[Finding]:
+    """Near-duplicates between packs, given by name. Places start with that name and the question's index."""
+    prompts = {name: [Prompt.read(each, daily=False) for each in pack] for name, pack in packs.items()}
+    return list(hints_across(prompts))

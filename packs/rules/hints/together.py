@@ -1,7 +1,7 @@
 """Hints that compare the questions of a pack with each other."""
 
 from collections import defaultdict
-from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from closer_cms.core.findings import Finding
@@ -78,3 +78,22 @@ def _near_duplicates(prompts: Sequence[Prompt], dismissed: Container[TextPair]) 
         if other := next(others, None):
             message = f"This is nearly the same as {_named(prompts[texts[other][0]])}. Keep the better one."
             yield from (book.NEAR_DUPLICATE.at((index, "text"), message) for index in indexes)
+
+
+def hints_across(packs: Mapping[str, Sequence[Prompt]]) -> Iterator[Finding]:
+    holders: dict[str, dict[str, Prompt]] = defaultdict(dict)
+    for name, prompts in packs.items():
+        for prompt in prompts:
+            holders[prompt.text].setdefault(name, prompt)
+    wording = WordingIndex(holders)
+    for name, prompts in packs.items():
+        for index, prompt in enumerate(prompts):
+            elsewhere = (
+                f"{_named(other)} in {other_name}"
+                for text, _ in wording.near(prompt.text, limit=8)
+                for other_name, other in holders[text].items()
+                if other_name != name
+            )
+            if twin := next(elsewhere, None):
+                message = f"This is nearly the same as {twin}. Keep the better one."
+                yield book.NEAR_DUPLICATE.at((name, index, "text"), message)

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -46,6 +47,16 @@ def test_a_vector_is_stored_once_for_each_text(editor, cli, by_meaning):
     pack_of(editor, "away", FILM)
     cli("index_look_alikes")
     assert [len(vector) for vector in IndexedText.objects.values_list("vector", flat=True)] == [768, 768]
+
+
+def test_the_model_loads_from_a_folder_as_from_the_hub(db, settings, by_meaning):
+    from huggingface_hub import try_to_load_from_cache
+
+    from_hub = current_meaning().vectors({"film": FILM})
+    settings.MEANING_MODEL = str(
+        Path(try_to_load_from_cache(settings.MEANING_MODEL, "tokenizer.json")).parent
+    )
+    assert current_meaning().vectors({"film": FILM}) == from_hub
 
 
 def test_without_the_extra_wording_still_works(editor, settings, monkeypatch):

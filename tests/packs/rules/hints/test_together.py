@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import packs
-from packs.rules.hints import pack_hints
+from packs.rules.hints import cross_pack_hints, pack_hints
 
 THINGS = ["kites", "waffles", "otters", "trains", "jazz", "snow", "maps", "pottery"]
 
@@ -59,6 +59,15 @@ def test_the_daily_packs_openers_are_counted_by_weekday():
 def test_near_duplicates_are_flagged_at_both_ends(one, other, alike):
     expected = [("content.near-duplicate", "/0/text"), ("content.near-duplicate", "/1/text")]
     assert hints([{"text": one}, {"text": other}]) == expected * alike
+
+
+def test_across_packs_only_twins_in_another_pack_are_flagged():
+    home = [{"text": "Kites or otters?"}, {"text": "Otters or kites?"}, {"text": "Tea or coffee?"}]
+    found = cross_pack_hints({"home": home, "away": [{"text": "Coffee or tea?"}]})
+    assert [(hint.pointer, hint.message) for hint in found] == [
+        ("/home/2/text", "This is nearly the same as “Coffee or tea?” in away. Keep the better one."),
+        ("/away/0/text", "This is nearly the same as “Tea or coffee?” in home. Keep the better one."),
+    ]
 
 
 @pytest.mark.parametrize(("name", "daily"), [("date_night.json", False), ("daily.json", True)])
