@@ -42,7 +42,7 @@ def examples(data):
 
 def first_picture(data):
     read = Questionnaire(read_json(data))
-    return draw(read, parts(read)[0], [])
+    return draw(read, parts(read)[0], {})
 
 
 def milliseconds(job, document):

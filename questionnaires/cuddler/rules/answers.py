@@ -1,8 +1,10 @@
 """What counts as an answer of each type, and when a condition holds for one."""
 
+import math
 import operator
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -52,6 +54,15 @@ def is_date(text: Json) -> bool:
     except ValueError:
         return False
     return True
+
+
+def number_from(text: str) -> Json:
+    """A typed number, with 5 and 5.0 kept apart. Other text comes back as it is, for a rule to name."""
+    for parse in (int, float):
+        with suppress(ValueError):
+            if isinstance(number := parse(text), int) or math.isfinite(number):
+                return number
+    return text
 
 
 def members(value: Json) -> list[Json]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from closer_cms.core import limits
 from closer_cms.core.canonical import Json, JsonObject
-from closer_cms.core.findings import Finding
+from closer_cms.core.findings import Finding, errors
 from closer_cms.core.reading import UNREADABLE
 from closer_cms.core.values import as_list, as_object, as_text, listed, quoted
 from questionnaires.cuddler.rules import book
@@ -25,15 +25,12 @@ from questionnaires.cuddler.rules.vocabulary import (
 
 def check(document: JsonObject) -> list[Finding]:
     questionnaire = Questionnaire(document)
-    if excess := list(past_limits(questionnaire)):
-        return excess
-    findings = [*schema_findings(document), *_references(questionnaire), *_paths(questionnaire)]
-    for question in questionnaire.questions:
-        findings += _options(question)
-        if question.answer_type in ANSWER_TYPES:
-            for rule in question.rules:
-                findings += list(_misfits(rule)) or _dead(rule)
-    return findings
+    return list(_past_limits(questionnaire)) or [*_contents(questionnaire), *_routing(questionnaire)]
+
+
+def own_errors(questionnaire: Questionnaire) -> list[Finding]:
+    """The errors that one question, or the header, has by itself: all but those of the paths."""
+    return list(_past_limits(questionnaire)) or errors(_contents(questionnaire))
 
 
 def check_manifest(document: JsonObject, manifest: Json) -> list[Finding]:
@@ -52,7 +49,7 @@ def check_manifest(document: JsonObject, manifest: Json) -> list[Finding]:
     ]
 
 
-def past_limits(questionnaire: Questionnaire) -> Iterator[Finding]:
+def _past_limits(questionnaire: Questionnaire) -> Iterator[Finding]:
     if len(questionnaire.questions) > limits.QUESTIONNAIRE_QUESTIONS:
         yield UNREADABLE.at(
             ("questions",),
@@ -70,6 +67,24 @@ def past_limits(questionnaire: Questionnaire) -> Iterator[Finding]:
             )
 
 
+def _contents(questionnaire: Questionnaire) -> Iterator[Finding]:
+    yield from schema_findings(questionnaire.content)
+    yield from _references(questionnaire)
+    for question in questionnaire.questions:
+        yield from _options(question)
+        for rule in question.rules:
+            yield from _misfits(rule)
+
+
+def _routing(questionnaire: Questionnaire) -> Iterator[Finding]:
+    for question in questionnaire.questions:
+        for rule in question.rules:
+            if rule not in question.live_routes and _is_complete(rule) and not any(_misfits(rule)):
+                yield _dead(rule)
+    if questionnaire.entry:
+        yield from _paths(questionnaire)
+
+
 def _references(questionnaire: Questionnaire) -> Iterator[Finding]:
     if questionnaire.entry_id and not questionnaire.entry:
         yield book.ENTRY.at(
@@ -81,7 +96,8 @@ def _references(questionnaire: Questionnaire) -> Iterator[Finding]:
         if (first := questionnaire.by_id.get(question.id, question)) is not question:
             yield book.DUPLICATE_ID.at(
                 (*question.place, "questionId"),
-                f"Question {first.index + 1} already has the id {question.name}. Give this one another.",
+                f"Questions {first.index + 1} and {question.index + 1} share the id {question.name}. "
+                "Change one.",
             )
         for route in question.routes:
             if route.target not in ("", FINISH) and not questionnaire.after(route):
@@ -118,7 +134,7 @@ def _misfits(rule: Route) -> Iterator[Finding]:
         yield book.OPERATOR_TYPE.at(
             (*place, "operator"),
             f"Rule {rule.number} asks whether the answer {quoted(OPERATORS[condition.operator])} a value, "
-            f"which does not suit a {ANSWER_TYPES[question.answer_type].lower()} question. Use {offered}.",
+            f"which does not suit a {question.type_name.lower()} question. Use {offered}.",
         )
     elif condition.operand is None:
         yield book.OPERATOR_TYPE.at(
@@ -139,24 +155,21 @@ def _misfits(rule: Route) -> Iterator[Finding]:
 def _is_complete(rule: Route) -> bool:
     """If not, the schema has said so, and a second finding would only be noise."""
     operator = rule.condition.operator
-    return operator in VALUELESS or (operator in OPERATORS and rule.condition.value is not None)
+    has_value = operator in VALUELESS or rule.condition.value not in (None, [])
+    return rule.source.answer_type in ANSWER_TYPES and operator in OPERATORS and has_value
 
 
-def _dead(rule: Route) -> Iterator[Finding]:
+def _dead(rule: Route) -> Finding:
     question = rule.source
-    if rule in question.live_routes or not _is_complete(rule):
-        return
     alone = specimens(question.answer_type, list(question.options), [rule.condition])
     if any(rule.condition.holds(comparable(answer, question.answer_type)) for answer in alone):
         reason = "the rules above take every answer that meets it. Move it up, or remove it."
     else:
         reason = "no answer meets it. Change it, or remove it."
-    yield book.DEAD_RULE.at(rule.place, f"Rule {rule.number} of {question.name} never fires: {reason}")
+    return book.DEAD_RULE.at(rule.place, f"Rule {rule.number} of {question.name} never fires: {reason}")
 
 
 def _paths(questionnaire: Questionnaire) -> Iterator[Finding]:
-    if not questionnaire.entry:
-        return
     flow = Flow(questionnaire)
     reached, overwritten = set(flow.reached), flow.overwritten()
     for question in questionnaire.questions:

@@ -8,7 +8,7 @@ import textwrap
 import threading
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pygraphviz
@@ -16,7 +16,6 @@ import pygraphviz
 from closer_cms.core.findings import Finding
 from questionnaires.cuddler.rules.flow import Flow
 from questionnaires.cuddler.rules.routing import FINISH, Question, Questionnaire, Route
-from questionnaires.cuddler.rules.vocabulary import ANSWER_TYPES
 
 # A larger picture cannot be read, and its layout takes far more than linear time.
 QUESTIONS_PER_PART = 40
@@ -40,7 +39,7 @@ class Text:
 
     @property
     def width(self) -> int:
-        return round(max(sum(map(_letter_width, line)) for line in self.lines)) + 3 * self.padding
+        return round(max(sum(map(_letter_width, line)) for line in self.lines)) + 4 * self.padding
 
     @property
     def height(self) -> int:
@@ -101,13 +100,14 @@ def parts(questionnaire: Questionnaire) -> list[list[Question]]:
     return runs
 
 
-def draw(questionnaire: Questionnaire, part: Sequence[Question], findings: Sequence[Finding]) -> Picture:
+def draw(
+    questionnaire: Questionnaire, part: Sequence[Question], faults: Mapping[int, list[Finding]]
+) -> Picture:
+    """`faults` are by the index of their question."""
     reached = set(Flow(questionnaire).reached)
-    faults = defaultdict(list)
-    for finding in findings:
-        faults[finding.place[:2]].append(finding)
     boxes = {
-        question: _question_box(question, faults[question.place], question in reached) for question in part
+        question: _question_box(question, faults.get(question.index, []), question in reached)
+        for question in part
     }
 
     def box_for(target: str) -> Box:
@@ -136,7 +136,7 @@ def draw(questionnaire: Questionnaire, part: Sequence[Question], findings: Seque
 
 
 def _question_box(question: Question, faults: list[Finding], reached: bool) -> Box:
-    kind, caption = "question", ANSWER_TYPES.get(question.answer_type, "No answer type")
+    kind, caption = "question", question.type_name
     # The caption says in words what the colour says.
     if any(fault.is_error for fault in faults):
         kind, caption = "question faulty", f"{caption} · has errors"

@@ -9,7 +9,7 @@ from closer_cms.core.findings import Place
 from closer_cms.core.values import as_list, as_object, as_text, quoted
 from questionnaires.cuddler.rules.answers import Condition, comparable, is_empty, members
 from questionnaires.cuddler.rules.specimens import specimens
-from questionnaires.cuddler.rules.vocabulary import SELECTS, VALUELESS, operator_words
+from questionnaires.cuddler.rules.vocabulary import ANSWER_TYPES, SELECTS, VALUELESS, operator_words
 
 FINISH = "(finish)"
 """Stands where a question's id would, for the end. No valid id looks like it."""
@@ -50,6 +50,10 @@ class Route:
         return "the default route" if self.number is None else f"rule {self.number}"
 
     @property
+    def destination(self) -> str:
+        return "Finish" if self.target == FINISH else self.target or "nowhere"
+
+    @property
     def words(self) -> str:
         """When this route is taken: “is at least 5”, or “otherwise”."""
         if self.number is None:
@@ -73,6 +77,10 @@ class Question:
     @property
     def name(self) -> str:
         return quoted(self.id or self.title)
+
+    @property
+    def type_name(self) -> str:
+        return ANSWER_TYPES.get(self.answer_type, "No answer type")
 
     @cached_property
     def options(self) -> dict[str, str]:

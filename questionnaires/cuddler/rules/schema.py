@@ -145,9 +145,11 @@ def _explain(error: jsonschema_rs.ValidationError) -> Iterator[tuple[Place, str]
     match error.kind.name:
         case "additionalProperties":
             for key in details["unexpected"]:
-                yield (*place, key), f"Cuddler has no field {quoted(key)} in {_name(place)}. Remove it."
+                advice = "Remove it, which saving in the editor does."
+                yield (*place, key), f"Cuddler has no field {quoted(key)} in {_name(place)}. {advice}"
         case "required":
-            yield place, f"{_name((*place, details['property']))} is missing. Add it."
+            missing = (*place, details["property"])
+            yield missing, f"{_name(missing)} is missing. Add it."
         case keyword:
             yield place, f"{_name(place)} {_complaint(keyword, place, error, details)}"
 

@@ -113,7 +113,7 @@ def test_damaged_documents_get_findings_that_point_at_something():
         example_paths(Questionnaire(document))
         for finding in check(document):
             node = document
-            for step in finding.place:
+            for step in finding.place[: -1 if "is missing" in finding.message else None]:
                 node = node[step]
             assert finding.message.endswith(".")
 

@@ -10,7 +10,9 @@ from tests.questionnaires.cuddler.rules.strategies import damaged
 
 def pictures(document):
     read = Questionnaire(document)
-    return [draw(read, part, check(document)) for part in parts(read)]
+    found = check(document)
+    faults = {q.index: [f for f in found if f.place[:2] == q.place] for q in read.questions}
+    return [draw(read, part, faults) for part in parts(read)]
 
 
 def test_marks_the_entry_ends_dead_routes_and_faults():

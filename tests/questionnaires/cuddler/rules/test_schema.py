@@ -30,8 +30,12 @@ def test_refuses_exactly_what_the_published_schema_refuses():
     [
         (question("a", title=""), "/title", "The title is empty. Fill it in."),
         (question("a", title=7), "/title", "The title cannot be 7. Make it text."),
-        (question("a", hint="x"), "/hint", "Cuddler has no field “hint” in this question. Remove it."),
-        (question("a", "select-one"), "", "The list of options is missing. Add it."),
+        (
+            question("a", hint="x"),
+            "/hint",
+            "Cuddler has no field “hint” in this question. Remove it, which saving in the editor does.",
+        ),
+        (question("a", "select-one"), "/options", "The list of options is missing. Add it."),
         (
             question("a", to=""),
             "/routing/default",
@@ -39,7 +43,7 @@ def test_refuses_exactly_what_the_published_schema_refuses():
         ),
         (
             question("a", "number", rule("equals")),
-            "/routing/rules/0/condition",
+            "/routing/rules/0/condition/value",
             "The value of rule 1 is missing. Add it.",
         ),
         (

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+
+from closer_cms.library.admin.documents import DocumentPage
+from questionnaires.cuddler.drawing import routing_picture
+from questionnaires.cuddler.format import FORMAT
+from questionnaires.cuddler.rules.picture import parts
+from questionnaires.cuddler.stored import questionnaire_of
+
+
+class QuestionnairePage(DocumentPage):
+    """The picture and the list of questions, one part at a time: `?page=`, or the part `?at=` a question."""
+
+    format = FORMAT
+    template_name = "cuddler/questionnaire.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        questionnaire, items = questionnaire_of(self.contents), self.contents.live
+        if not items:
+            return super().get_context_data(**kwargs)
+        runs = parts(questionnaire)
+        page_of = {str(items[q.index].pk): number for number, run in enumerate(runs, start=1) for q in run}
+        asked_for = self.request.GET.get("page") or page_of.get(self.request.GET.get("at", ""))
+        page = Paginator(runs, per_page=1).get_page(asked_for)
+        review = self.readiness.progress.review
+        return super().get_context_data(
+            page=page,
+            picture=routing_picture(self.contents, questionnaire, page[0], self.findings),
+            rows=[(q, items[q.index], review.state_of(items[q.index])) for q in page[0]],
+            last_index=len(items) - 1,
+            **kwargs,
+        )

@@ -1,0 +1,15 @@
+from pathlib import Path
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.library.actions.import_files import Options, import_files
+from closer_cms.library.files import read_paths
+from closer_cms.review.actions.submit import submit
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def install(editor: Actor, reviewer: Actor) -> None:
+    """Leaves the sample waiting for review."""
+    for file in import_files(editor, read_paths([SAMPLES]), Options()).files:
+        assert file.document
+        submit(editor, file.document)

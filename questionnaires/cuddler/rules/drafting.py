@@ -1,0 +1,79 @@
+"""New and changed content for a question. Nothing here changes what it is given."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from copy import deepcopy
+from itertools import count
+
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.values import as_list, as_object
+from questionnaires.cuddler.rules.answers import EXPECTED
+from questionnaires.cuddler.rules.routing import FINISH, Question, Questionnaire, target_json, target_of
+
+WORDS_IN_AN_ID = 5
+
+
+def id_from(title: str, taken: Container[str], fallback: str) -> str:
+    plain = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
+    words = re.findall(r"[a-z0-9]+", plain.replace("'", ""))[:WORDS_IN_AN_ID]
+    if not words or words[0][0].isdigit():
+        words.insert(0, fallback)
+    return _unused("-".join(words), taken, "-")
+
+
+def started(content: JsonObject, questionnaire: Questionnaire) -> JsonObject:
+    """A new question, with whatever was left empty made from its title."""
+    question = Question(content)
+    id = question.id or id_from(question.title, questionnaire.by_id, "question")
+    camel_case = re.sub("-(.)", lambda word: word[1].upper(), id)
+    expected = EXPECTED.get(question.answer_type, "text")
+    made = {
+        "questionId": id,
+        "outputKey": _unused(camel_case, {other.output_key for other in questionnaire.questions}),
+        "conversation": [{"messages": [{"role": "assistant", "content": question.title}]}],
+        "for-ai": [
+            {
+                "instruction": f"Find the answer to “{question.title}” in the conversation.",
+                "input": "",
+                "output": f"The answer as {expected}, or nothing if none was given.",
+            }
+        ],
+    }
+    return content | {key: value for key, value in made.items() if not content.get(key)}
+
+
+def copied(question: Question, questionnaire: Questionnaire) -> JsonObject:
+    id = _unused(f"{question.id}-copy", questionnaire.by_id, "-")
+    output_key = _unused(question.output_key, {other.output_key for other in questionnaire.questions})
+    return rerouted(question.content, question.id, id) | {"questionId": id, "outputKey": output_key}
+
+
+def rerouted(content: JsonObject, old: str, new: str) -> JsonObject:
+    """With every route to `old` leading to `new`."""
+    changed = deepcopy(content)
+    routing = as_object(changed.get("routing"))
+    rules = map(as_object, as_list(routing.get("rules")))
+    for holder, key in [(routing, "default"), *((rule, "target") for rule in rules)]:
+        if target_of(holder.get(key)) == old:
+            holder[key] = target_json(new)
+    return changed
+
+
+def default_of(content: JsonObject) -> str:
+    return Question(content).routes[-1].target
+
+
+def with_default(content: JsonObject, target: str) -> JsonObject:
+    return content | {"routing": as_object(content.get("routing")) | {"default": target_json(target)}}
+
+
+def starting_at(header: JsonObject, id: str) -> JsonObject:
+    """A questionnaire with no questions starts at its end, which a file says by naming no entry."""
+    rest = {key: value for key, value in header.items() if key != "entryQuestionId"}
+    return rest if id == FINISH else rest | {"entryQuestionId": id}
+
+
+def _unused(name: str, taken: Container[str], joint: str = "") -> str:
+    numbered = (f"{name}{joint}{number}" for number in count(2))
+    return name if name not in taken else next(other for other in numbered if other not in taken)
