@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Mapping
+from urllib.parse import quote
 
 from django.utils.safestring import SafeString
 
@@ -82,7 +83,8 @@ class CuddlerFormat(Format):
 
     def files(self, contents: Contents) -> dict[str, bytes]:
         document = schema.in_order(questionnaire_of(contents).content)
-        return {f"{contents.header.key}.process.json": to_bytes(document)}
+        # Quoting leaves a valid id alone. A draft that was imported to repair may have a slash in it.
+        return {f"{quote(contents.header.key, safe='')}.process.json": to_bytes(document)}
 
     def schemas(self) -> Mapping[str, JsonObject]:
         return {"questionnaire.schema.json": schema.SCHEMA}

@@ -60,7 +60,7 @@ class HeaderForm(ItemForm):
     def __init__(self, *args: Any, questions: list[Item], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.item:
-            self.initial |= texts(self.item.content, *self.fields.keys() - {"stamp"})
+            self.initial.update(texts(self.item.content, *self.fields.keys() - {"stamp"}))
             self.fields["questionnaireId"].help_text = "The id of its step in the workflow."
             self.fields["questionnaireId"].widget.attrs["readonly"] = self.item.has_shipped
         if questions:
@@ -72,8 +72,10 @@ class HeaderForm(ItemForm):
         typed = texts(
             self.cleaned_data, "questionnaireId", "title", "summary", "instructions", "entryQuestionId"
         )
-        # Markdown is the only format, so the key is kept where it stands and never added.
-        format = {"format": "markdown"} if self.item and "format" in self.item.content else {}
+        # Markdown is the only format. New instructions say so; a file that left it unsaid stays as it is.
+        stored = self.item.content if self.item else {}
+        says_format = "format" in stored or (typed["instructions"] and "instructions" not in stored)
+        format = {"format": "markdown"} if says_format else {}
         return {
             "$schema": SCHEMA_URL,
             **format,
@@ -110,7 +112,7 @@ class QuestionForm(ItemForm):
 
     def __init__(self, *args: Any, contents: Contents, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= to_editor(self.item.content if self.item else {"answerType": "short-text"})
+        self.initial.update(to_editor(self.item.content if self.item else {"answerType": "short-text"}))
         self.targets = {FINISH: "Finish", **choices_of(contents.live)}
         self.fields["questionId"].widget.attrs["readonly"] = bool(self.item and self.item.has_shipped)
         offer(self["answerType"], ANSWER_TYPES)
@@ -123,7 +125,7 @@ class QuestionForm(ItemForm):
         return self.fields[name].bound_data(self[name].data, None) if self.is_bound else self.initial[name]
 
     def _draw(self, name: str, schema: JsonObject) -> None:
-        self.fields[name].widget.schema = schema  # type: ignore[attr-defined]
+        self.fields[name].widget.schema = schema
 
     def content(self) -> JsonObject:
         return from_editor(self.cleaned_data)
@@ -150,7 +152,7 @@ class NewQuestionForm(QuestionForm):
         super().__init__(*args, contents=contents, **kwargs)
         for name in ("questionId", "outputKey", "conversation", "guidance"):
             self.fields[name].help_text = FROM_THE_TITLE
-        offer(self["default"], self.targets, blank="Whatever came next before")
+        offer(self["default"], self.targets, blank="Where the question before it led")
         self.places = {item.pk: item for item in [contents.header, *contents.live]}
         self.initial.setdefault("after", list(self.places)[-1])
         self.fields["after"].choices = [  # type: ignore[attr-defined]

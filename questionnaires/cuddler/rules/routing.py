@@ -118,9 +118,15 @@ class Question:
     def live_routes(self) -> dict[Route, Json]:
         """Every route that some answer takes, in order, each with such an answer."""
         examples: dict[Route, Json] = {}
+        wanted = list(self.routes)
         for answer in specimens(self.answer_type, list(self.options), [r.condition for r in self.rules]):
-            examples.setdefault(self.route_for(answer), answer)
-            if len(examples) == len(self.routes):
+            value = comparable(answer, self.answer_type)
+            # Most specimens meet no route that is still wanted, and need not be tried on all the others.
+            route = next((route for route in wanted if route.condition.holds(value)), None)
+            if route and route is self.route_for(answer):
+                examples[route] = answer
+                wanted.remove(route)
+            if not wanted:
                 break
         return {route: examples[route] for route in self.routes if route in examples}
 

@@ -8,11 +8,12 @@ from django.urls import reverse
 
 from closer_cms.library.actions.import_files import ImportRefused
 from closer_cms.library.templatetags.closer import card
+from closer_cms.review.actions.submit import submit
 from questionnaires.cuddler.actions.questions import save_question
 from questionnaires.cuddler.rules.editor import to_editor
 from tests.questionnaires.cuddler.builders import chain, question, questionnaire, rule, sample
 from tests.questionnaires.cuddler.rules.strategies import damaged
-from tests.support import contents_of, import_json, item_of
+from tests.support import contents_of, import_json, item_of, pass_review
 
 MARKUP = '<img src=x onerror="alert(1)">'
 
@@ -72,7 +73,8 @@ def test_markup_stays_text_on_every_page(editor, client_of):
 def test_the_preview_renders_markdown_but_no_html_script_link_or_image(editor, client_of):
     text = "**Hi** <b>there</b> [x](javascript:alert(1)) ![y](/y.png)"
     assert client_of(editor).post(reverse("cuddler:preview"), {"instructions": text}).text == (
-        '<p><strong>Hi</strong> &lt;b&gt;there&lt;/b&gt; [x](javascript:alert(1)) !<a href="/y.png">y</a></p>\n'
+        "<p><strong>Hi</strong> &lt;b&gt;there&lt;/b&gt; [x](javascript:alert(1)) "
+        '!<a href="/y.png">y</a></p>\n'
     )
 
 
@@ -120,3 +122,32 @@ def test_each_downloaded_example_is_the_one_that_the_walk_opens(editor, client_o
     examples = client.get(url("download_examples", document)).json()["examples"]
     walks = [client.get(url("walk", document), {"example": n}).context["walk"] for n in range(1, 5)]
     assert [walk.outputs for walk in walks] == [example["outputs"] for example in examples]
+
+
+def test_a_reviewer_sees_two_swapped_rules_as_a_move(editor, reviewer, client_of):
+    document = import_json(editor, sample())
+    pass_review(document, editor, reviewer)
+    item = item_of(document, "setting")
+    swapped = posted(item, rules=to_editor(item.content)["rules"][::-1])
+    assert client_of(editor).post(url("item", item), swapped).status_code == 302
+    [batch] = submit(editor, document).batches
+    assert "moved from place" in client_of(reviewer).get(batch.get_absolute_url()).text
+
+
+def test_the_buttons_move_duplicate_and_sort(editor, client_of):
+    document, client = import_json(editor, chain(3)), client_of(editor)
+
+    def order_after(name, target, **data):
+        client.post(url(name, target), data)
+        return [item.key for item in contents_of(document).live]
+
+    assert order_after("move", item_of(document, "q2"), direction="up") == ["q0", "q2", "q1"]
+    assert order_after("duplicate", item_of(document, "q0")) == ["q0", "q0-copy", "q2", "q1"]
+    assert order_after("order", document) == ["q0", "q1", "q2", "q0-copy"]
+
+
+def test_the_details_set_the_entry_and_name_the_format_of_new_instructions(editor, client_of):
+    header = contents_of(import_json(editor, chain(2))).header
+    changes = {"entryQuestionId": "q1", "instructions": "Be brief."}
+    client_of(editor).post(url("item", header), header.content | changes | {"stamp": header.stamp})
+    assert contents_of(header.document).header.content == header.content | changes | {"format": "markdown"}

@@ -17,6 +17,11 @@ def test_an_import_exports_the_same_bytes(editor):
     assert exported(import_json(editor, data)) == {"survey.process.json": data}
 
 
+def test_a_faulty_id_cannot_lead_a_draft_out_of_its_folder(editor):
+    document = import_json(editor, questionnaire(question("a"), questionnaireId="../up"), repair=True)
+    assert list(exported(document)) == ["..%2Fup.process.json"]
+
+
 def test_the_demo_sample_waits_for_review(editor, reviewer):
     demo.install(editor, reviewer)
     assert exported(Batch.objects.get().document) == {SAMPLE.name: SAMPLE.read_bytes()}
