@@ -2,12 +2,75 @@
 
 import os
 import sys
+from difflib import get_close_matches
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import NoReturn
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+from closer_cms.library.database import make_data_folder
+
+WRONG_CALL = 2
+INTERRUPTED = 130
+OWN_PACKAGES = ("closer_cms", "packs", "questionnaires")
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "closer_cms.settings")
     if sys.argv[1:2] == ["serve"] and "--demo" in sys.argv:
         os.environ["CLOSER_DEMO"] = "true"  # the settings choose the database before any command is parsed
-    execute_from_command_line()
+    try:
+        set_up()
+        dispatch(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def set_up() -> None:
+    try:
+        django.setup()
+    except (ImproperlyConfigured, ValueError) as error:
+        if "psycopg" in str(error) and not find_spec("psycopg"):
+            wrong_call(
+                "DATABASE_URL needs the PostgreSQL driver. Install Closer CMS with its [postgres] extra."
+            )
+        wrong_call(f"Check the environment variables: {error}")
+
+
+def dispatch(arguments: list[str]) -> None:
+    match arguments:
+        case [] | ["help" | "--help" | "-h"]:
+            print(overview())
+        case ["version" | "--version"]:
+            print(version("closer-cms"))
+        case ["help", "--commands"]:
+            execute_from_command_line()
+        case ["help", name, *_] | [name, *_]:
+            if name not in get_commands():
+                guesses = "".join(
+                    f" Did you mean {guess}?" for guess in get_close_matches(name, get_commands(), 1)
+                )
+                wrong_call(f"There is no command “{name}”.{guesses} closer-cms --help lists them.")
+            if name == "migrate":
+                make_data_folder()
+            execute_from_command_line()
+
+
+def overview() -> str:
+    own = {name: app for name, app in get_commands().items() if app.startswith(OWN_PACKAGES)}
+    names = sorted(own, key=lambda name: (name != "serve", name))
+    return "\n".join(
+        [
+            "Usage: closer-cms COMMAND [options]\n",
+            *(f"  {name:<19}{load_command_class(own[name], name).help.splitlines()[0]}" for name in names),
+            "\ncloser-cms COMMAND --help explains one. closer-cms help --commands lists Django's as well.",
+        ]
+    )
+
+
+def wrong_call(message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    sys.exit(WRONG_CALL)

@@ -1,10 +1,14 @@
 """All settings. Those that an installation may change come from the environment."""
 
+from datetime import timedelta
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 import platformdirs
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
 from closer_cms.core import limits
@@ -17,32 +21,62 @@ CONTENT_FORMATS = [
     "questionnaires.cuddler",
     "questionnaires.decisions",
 ]
-PACKAGE_DIR = Path(__file__).resolve().parent
-CONTENT_FORMATS = [
-    a for a in CONTENT_FORMATS if (PACKAGE_DIR.parent / a.replace(".", "/") / "format.py").exists()
-]
 
 DATA_DIR = Path(env.str("CLOSER_DATA_DIR", "") or platformdirs.user_data_dir("closer-cms")).expanduser()
 IS_DEMO = env.bool("CLOSER_DEMO", False)
 if IS_DEMO:
     DATA_DIR /= "demo"
 ALLOW_SELF_REVIEW = env.bool("CLOSER_ALLOW_SELF_REVIEW", False)
-BATCH_SIZE = env.int("CLOSER_BATCH_SIZE", 50)
+try:
+    BATCH_SIZE = env.int("CLOSER_BATCH_SIZE", 50)
+except ValueError as error:
+    raise ImproperlyConfigured("CLOSER_BATCH_SIZE must be a whole number.") from error
 # A name on the Hugging Face hub, or a folder. Empty: look-alikes are found by wording only.
 MEANING_MODEL = env.str("CLOSER_MEANING_MODEL", "Xenova/all-MiniLM-L6-v2")
 
 DEBUG = env.bool("CLOSER_DEBUG", False)
 # Lazy, so that commands which only read files create no data folder.
-SECRET_KEY = env.str("CLOSER_SECRET_KEY", "") or lazy(stored_secret_key, str)(DATA_DIR)
-ALLOWED_HOSTS = env.list("CLOSER_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+GIVEN_SECRET_KEY = env.str("CLOSER_SECRET_KEY", "")
+SECRET_KEY = GIVEN_SECRET_KEY or lazy(stored_secret_key, str)(DATA_DIR)
 
-SQLITE = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA_DIR / "closer.sqlite3",
-    # Writers queue for the lock up front, rather than fail when a read turns into a write.
-    "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": "PRAGMA journal_mode=WAL"},
-}
-DATABASES = {"default": env.db_url() if env.str("DATABASE_URL", "") and not IS_DEMO else SQLITE}
+# The address that people open. One that begins with https:// switches on all that HTTPS allows.
+PUBLIC_URL = "" if IS_DEMO else env.str("CLOSER_URL", "").rstrip("/")
+NAMED_HOSTS = [host.strip() for host in env.list("CLOSER_ALLOWED_HOSTS", default=[])]
+if public_host := urlsplit(PUBLIC_URL).hostname:
+    NAMED_HOSTS.append(public_host)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *NAMED_HOSTS]
+
+IS_HTTPS = PUBLIC_URL.startswith("https://")
+# Only this peer is believed about a request's scheme and the client's address.
+TRUSTED_PROXY = env.str("CLOSER_TRUSTED_PROXY", "127.0.0.1" if IS_HTTPS else "")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = IS_HTTPS
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+SECURE_REDIRECT_EXEMPT = ["^health/$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if IS_HTTPS else 0
+SILENCED_SYSTEM_CHECKS = [
+    "security.W021"
+]  # joining the browsers' preload list is for a domain's owner to decide
+
+DATABASE_URL = "" if IS_DEMO else env.str("DATABASE_URL", "")
+database: dict[str, Any]
+if not DATABASE_URL:
+    database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "closer.sqlite3",
+        # Writers queue for the lock up front, rather than fail when a read turns into a write.
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL",
+        },
+    }
+elif DATABASE_URL.startswith(("postgres://", "postgresql://")):
+    database = env.db_url()
+    database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+else:
+    raise ImproperlyConfigured("DATABASE_URL must begin with postgres://. For SQLite, leave it unset.")
+DATABASES = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, **database}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -51,6 +85,7 @@ INSTALLED_APPS = [
     "closer_cms.library",
     "closer_cms.review",
     "closer_cms.releases",
+    "closer_cms.backups",
     *CONTENT_FORMATS,
     "packs.hints",
     "closer_cms.site.apps.CloserAdminConfig",
@@ -61,6 +96,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_jsonform",
+    "axes",
 ]
 
 MIDDLEWARE = [
@@ -73,6 +109,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "closer_cms.urls"
@@ -81,6 +118,7 @@ LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+PACKAGE_DIR = Path(__file__).resolve().parent
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
 FORM_RENDERER = "closer_cms.site.forms.Renderer"
@@ -118,6 +156,17 @@ CONTENT_SECURITY_POLICY = {
     },
 }
 
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By name and address together: a stranger cannot lock a person out, nor one person a whole office.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
@@ -132,4 +181,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR"}},
     "root": {"handlers": ["stderr"]},
+    "loggers": {
+        "django.security": {"level": "CRITICAL"}
+    },  # a wrong host name is the client's fault, and it is told
 }

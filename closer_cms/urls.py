@@ -3,9 +3,12 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from closer_cms.library.formats import all_formats
+from closer_cms.site.health import health
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("health/", health, name="health"),
+    path("admin/people/", include("closer_cms.accounts.urls")),
     path("admin/library/", include("closer_cms.library.urls")),
     path("admin/review/", include("closer_cms.review.urls")),
     path("admin/releases/", include("closer_cms.releases.urls")),

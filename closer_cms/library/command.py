@@ -3,15 +3,14 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
 
 from closer_cms.accounts.roles import COMMAND_LINE, Actor
 from closer_cms.core.findings import Finding
 from closer_cms.core.refusals import Refused
+from closer_cms.library.database import prepare_database
 
 WRONG_CALL = 2
 
@@ -28,7 +27,7 @@ class FileCommand(BaseCommand):
             raise CommandError("\n".join(refusal.reasons)) from refusal
         except OSError as error:
             raise CommandError(f"{error}. Check the path and its permissions.") from error
-        except OperationalError as error:
+        except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {error}".strip()) from error
 
     def show_findings(self, path: str, findings: list[Finding]) -> None:
@@ -58,12 +57,3 @@ def actor_named(username: str | None) -> Actor:
     if user := User.objects.filter(username=username).first():
         return Actor.of(user)
     raise CommandError(f"Nobody has the username “{username}”. Check --by.", returncode=WRONG_CALL)
-
-
-def prepare_database() -> None:
-    """Create or migrate the database if it needs that."""
-    if connection.vendor == "sqlite":
-        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", interactive=False, verbosity=0)

@@ -1,10 +1,16 @@
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
+from django.core import checks
+
+from closer_cms.site.checks import check_environment
 
 
 class SiteConfig(AppConfig):
     name = "closer_cms.site"
     default = True
+
+    def ready(self) -> None:
+        checks.register(check_environment, "environment")
 
 
 class CloserAdminConfig(admin_apps.AdminConfig):

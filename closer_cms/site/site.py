@@ -7,6 +7,7 @@ from django.urls import URLPattern, URLResolver, reverse
 from django.utils.module_loading import import_string
 
 from closer_cms.accounts.roles import Actor, actor_of
+from closer_cms.accounts.sign_in import SignInForm
 from closer_cms.library.formats import all_formats
 
 STOCK_ROUTES = {"index", "login", "logout", "password_change", "password_change_done", "jsi18n"}
@@ -15,6 +16,7 @@ STOCK_ROUTES = {"index", "login", "logout", "password_change", "password_change_
 class CloserSite(admin.AdminSite):
     site_header = site_title = "Closer CMS"
     site_url = None
+    login_form = SignInForm
     enable_nav_sidebar = False
     final_catch_all_view = False
 
@@ -43,4 +45,6 @@ def menu_for(actor: Actor) -> list[tuple[str, str]]:
     menu.append(("Releases", "releases:list"))
     if actor.is_editor:
         menu.append(("Import", "library:import"))
+    if actor.is_lead:
+        menu.append(("People", "people:list"))
     return menu

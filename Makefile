@@ -1,0 +1,28 @@
+# Needs only Python 3.11 or later. uv is fetched into .tools/, and installs the locked versions into .venv/.
+
+PYTHON ?= python3
+UV := .tools/bin/uv
+RUN := $(UV) run --frozen --python $(PYTHON)
+DEVELOP := $(RUN) --all-extras
+
+.PHONY: run test lint bench
+
+run: $(UV)
+	$(RUN) --no-dev closer-cms serve --demo $(ARGS)
+
+test: $(UV)
+	$(DEVELOP) pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+lint: $(UV)
+	$(DEVELOP) ruff check
+	$(DEVELOP) ruff format --check
+	$(DEVELOP) mypy
+	$(DEVELOP) lint-imports --no-cache --no-logo
+	$(DEVELOP) python -m django makemigrations --check --dry-run --settings tests.settings
+
+bench: $(UV)
+	$(DEVELOP) python -m tests.benchmarks $(ARGS)
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet "uv>=0.8"

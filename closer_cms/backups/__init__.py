@@ -1,0 +1,1 @@
+"""Everything in one file, which restores into SQLite and PostgreSQL alike."""

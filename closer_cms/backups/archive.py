@@ -1,0 +1,97 @@
+"""The file: a zip of `backup.json` and, for each table, a line of column names and a line for each row."""
+
+import base64
+import json
+import os
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from django.core.exceptions import ValidationError
+from django.db import DataError, IntegrityError
+from django.utils import timezone
+
+from closer_cms.backups.tables import Migration
+from closer_cms.core.refusals import Refused
+
+FORMAT_VERSION = 1
+INDEX = "backup.json"
+TOO_NEW = "A newer Closer CMS made this backup. Upgrade this one, and restore again."
+DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, ValidationError)
+
+
+@contextmanager
+def creating(path: Path, migrations: Iterable[Migration]) -> Iterator[ZipFile]:
+    """The file appears whole or not at all, and only its owner can read it: it holds password hashes."""
+    if path.exists() and not _is_replaceable(path):
+        raise Refused(f"{path} exists and is not a backup. Name another file.")
+    index = {
+        "format": FORMAT_VERSION,
+        "made_by": f"Closer CMS {version('closer-cms')}",
+        "made_at": timezone.now().isoformat(timespec="seconds"),
+        "migrations": sorted(migrations),
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent, prefix=".partial-backup-") as folder:
+        partial = Path(folder, path.name)
+        partial.touch(mode=0o600)
+        with partial.open("wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+                archive.writestr(INDEX, json.dumps(index))
+                yield archive
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+
+
+@contextmanager
+def opening(path: Path) -> Iterator[ZipFile]:
+    try:
+        with ZipFile(path) as archive:
+            yield archive
+    except (*DAMAGE, DataError, IntegrityError) as error:
+        raise Refused(f"{path} is damaged, or is not a backup ({error}). Nothing was restored.") from error
+
+
+def migrations_in(archive: ZipFile) -> set[Migration]:
+    index = json.loads(archive.read(INDEX))
+    if index["format"] > FORMAT_VERSION:
+        raise Refused(TOO_NEW)
+    return {(app, name) for app, name in index["migrations"]}
+
+
+def write_rows(archive: ZipFile, table: str, columns: list[str], rows: Iterable[tuple[Any, ...]]) -> None:
+    with archive.open(f"{table}.jsonl", "w", force_zip64=True) as member:
+        for line in chain([columns], rows):
+            member.write(json.dumps(line, default=_as_text).encode() + b"\n")
+
+
+def read_rows(archive: ZipFile, table: str) -> Iterator[dict[str, Any]]:
+    with archive.open(f"{table}.jsonl") as member:
+        columns = json.loads(member.readline())
+        for line in member:
+            yield dict(zip(columns, json.loads(line), strict=True))
+
+
+def _as_text(value: object) -> str:
+    """What a field's `to_python` reads back exactly. Django's own encoder drops microseconds."""
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def _is_replaceable(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    try:
+        with ZipFile(path) as archive:
+            return INDEX in archive.namelist()
+    except BadZipFile:
+        return path.stat().st_size == 0
