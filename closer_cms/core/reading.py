@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from closer_cms.core import limits
 from closer_cms.core.canonical import Json, JsonObject
@@ -23,6 +23,7 @@ UNKNOWN_FORMAT = RULES.error(
     "file.unknown-format", "The file is JSON, but no pack, questionnaire or decision set."
 )
 
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 TOO_DEEP = f"The JSON is nested more than {limits.JSON_DEPTH} levels deep, which is the limit. Flatten it."
 
@@ -50,10 +51,12 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes) -> str:
     """The text of a UTF-8, UTF-16 or Windows-1252 file."""
     check_size(len(data))
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise unreadable("The file is not text in a known encoding. Save it as UTF-8.")
-    return str(match)
+    # chardet, because charset-normalizer takes UTF-8 that holds a recent emoji for Windows-1252.
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]
+    try:
+        return data.decode(encoding or "")
+    except (LookupError, UnicodeError) as error:
+        raise unreadable("The file is not text in a known encoding. Save it as UTF-8.") from error
 
 
 def read_json(data: bytes) -> Json:

@@ -58,8 +58,9 @@ class Candidate:
         return self.released.entry.get("plan") == self.snapshot.entry.get("plan")
 
     @property
-    def is_ready(self) -> bool:
-        return not self.blockers and not self.is_unchanged
+    def is_withdrawn(self) -> bool:
+        """Such a document returns only when a lead chooses it."""
+        return self.contents.header.has_shipped and not self.contents.header.shipped_hash
 
     @cached_property
     def diff(self) -> DocumentDiff:

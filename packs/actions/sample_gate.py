@@ -32,7 +32,7 @@ def draw_sample(actor: Actor, pack: Document, day: str) -> Draw:
         draw = Draw.objects.create(
             pack=pack,
             day=day,
-            drawn_from={item.pk: item.words_hash for item in gate.questions},
+            drawn_from={str(item.pk): item.words_hash for item in gate.questions},
             drawn_by=actor.user,
             released_version=contents.document.released_version,
         )

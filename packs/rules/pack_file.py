@@ -1,6 +1,7 @@
 """A pack as a file: checked by itself, within a release, or on its way into the library."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import jsonschema_rs
 
@@ -13,7 +14,7 @@ from closer_cms.core.values import as_list, as_object, as_text
 from packs.rules import schemas
 from packs.rules.counts import shortfalls
 from packs.rules.header import stored_header
-from packs.rules.hints import DEFAULT_WORDS, WordLists, pack_hints
+from packs.rules.hints import DEFAULT_WORDS, WordLists, cross_pack_hints, pack_hints
 from packs.rules.pack_checks import check_loose_pack, check_pack, check_size, repeated_id
 from packs.rules.plan import Plan
 
@@ -43,6 +44,10 @@ def check_together(sources: Sequence[Source]) -> Iterator[tuple[Source, Finding]
             key = as_text(question.get("id"))
             if key and (owner := owners.setdefault(key, source)) is not source:
                 yield source, repeated_id(key, owner.name).under("questions", index)
+    by_name = {source.name: source for source in sources}
+    for hint in cross_pack_hints({name: _questions(source.data) for name, source in by_name.items()}):
+        name, *place = hint.place
+        yield by_name[str(name)], replace(hint, place=("questions", *place))
 
 
 def take_apart(source: Source) -> Parts:

@@ -24,7 +24,7 @@ function label(container) {
 
 function nameOfGroup(input) {
   const title = input.closest(".rjf-form-group")?.querySelector(".rjf-form-group-title");
-  return (title ?? input.closest("fieldset.field").querySelector("legend")).textContent;
+  return (title ?? input.closest("fieldset.field").querySelector("legend")).firstChild.textContent.trim();
 }
 
 /** The editor that fills a hidden textarea. It has `getData()` and `update({data, schema})`. */

@@ -198,21 +198,23 @@ def _merge_items(draft: Draft, parts: Parts) -> None:
 
 
 def _describe(draft: Draft, file: FileReport) -> None:
-    edits, format = draft.edits, draft.format
+    edits = draft.edits
     file.added = [edit.item for edit in edits if not edit.before and not edit.item.is_header]
     file.changed = [edit for edit in edits if edit.before]
     file.unchanged = len(draft.live) - sum(edit.item.is_live and not edit.item.is_header for edit in edits)
     file.is_reordered = draft.is_reordered and not file.added
-    file.conflicts = [edit for edit in file.changed if _is_unreleased(edit)]
-    review = Review.of(edit.item for edit in file.changed)
-    file.lapsing = [
-        item
-        for item in (edit.item for edit in file.changed)
-        if review.is_cleared(item) and digest(format.words(item.kind, item.content)) != item.words_hash
-    ]
+    file.conflicts = [edit for edit in file.changed if is_unreleased(edit)]
+    file.lapsing = lapsing(draft)
 
 
-def _is_unreleased(edit: Edit) -> bool:
+def lapsing(draft: Draft) -> list[Item]:
+    """The cleared items whose words an open draft changes."""
+    changed = [edit.item for edit in draft.edits if edit.before]
+    review, words = Review.of(changed), draft.format.words
+    return [i for i in changed if review.is_cleared(i) and digest(words(i.kind, i.content)) != i.words_hash]
+
+
+def is_unreleased(edit: Edit) -> bool:
     assert edit.before
     was_live, is_in_app = edit.before.shelf == Shelf.LIVE, bool(edit.item.shipped_hash)
     return was_live != is_in_app or compact(edit.before.content) != compact(edit.item.shipped)

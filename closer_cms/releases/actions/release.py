@@ -109,6 +109,8 @@ def _choose(
 def _objections(candidate: Candidate, selection: Selection) -> list[str]:
     if candidate.document.is_deleted:
         return ["It has been deleted."]
+    if candidate.is_withdrawn and selection.only is None:
+        return ["It was taken out of the app. Name it to release it again."]
     if candidate.blockers:
         return [blocker.message for blocker in candidate.blockers]
     if not candidate.is_unchanged and candidate.diff.breaking and not selection.accept_breaking:

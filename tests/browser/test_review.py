@@ -1,0 +1,146 @@
+import pytest
+from playwright.sync_api import expect
+
+from closer_cms.review.actions.submit import submit
+from closer_cms.review.models import Verdict
+from closer_cms.review.state import Progress, State
+from packs.gate import Status, gates
+from tests.packs.made_up import daily_pack, pack
+from tests.packs.steps import edit
+from tests.support import approve_batch, contents_of, import_json, pass_review
+
+
+def batch_of(size, editor, reviewer):
+    treats = import_json(editor, pack(size))
+    approve_batch(reviewer, submit(editor, treats, only=[contents_of(treats).header]).batches[0])
+    return submit(editor, treats).batches[0]
+
+
+def open_desk(page, url):
+    page.goto(url)
+    expect(page.locator(".desk-card.current")).to_be_visible()
+    return page
+
+
+def type_keys(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def expect_tally(page, approved, marked, waiting):
+    expect(page.locator("#tally")).to_have_text(
+        f"{approved} approved · {marked} marked · {waiting} waiting", timeout=30_000
+    )
+
+
+def counts(batch):
+    return Progress.of(contents_of(batch.document)).counts
+
+
+def test_fifty_questions_by_keyboard_then_the_five_patches(page_of, editor, reviewer):
+    batch = batch_of(50, editor, reviewer)
+    desk = open_desk(page_of(reviewer), batch.get_absolute_url())
+    keys = [*"a" * 9, "m", "1", "Enter"] * 5 + ["Enter"]
+    type_keys(desk, *keys)
+    expect(desk.locator(".notice.good")).to_contain_text(
+        "45 approved, 5 sent back, 0 still waiting.", timeout=30_000
+    )
+    expect(desk.locator(".notice.good")).to_contain_text("Reviewing ships nothing")
+    assert len(keys) <= 65
+
+    page = page_of(editor)
+    page.goto("/admin/review/to-fix/")
+    page.get_by_role("link", name="Start fixing").click()
+    for number in range(10, 51, 10):
+        expect(page.get_by_role("heading", level=1)).to_have_text(f"treats_{number:03}")
+        expect(page.locator(".notice")).to_contain_text("Marked: Not fun.")
+        page.get_by_label("Question", exact=True).fill(f"Tea or waffles in round treats_{number:03}?")
+        page.get_by_role("button", name="Save and fix the next").click()
+    page.get_by_role("button", name="Resubmit the patched").click()
+    expect(page.locator(".messagelist")).to_contain_text("Sent 5 items for review in 1 batch.")
+
+    open_desk(desk, batch.document.batches.last().get_absolute_url())
+    expect(desk.locator(".desk-card ins")).to_have_text(["waffles "] * 5)
+    expect(desk.locator(".desk-card").first).to_contain_text("Marked: Not fun.")
+    type_keys(desk, *"aaaaa")
+    expect_tally(desk, 5, 0, 0)
+    assert counts(batch) == {State.APPROVED: 51}
+
+
+def test_a_skipped_question_stays_waiting_in_a_filtered_batch(page_of, editor, reviewer):
+    batch = batch_of(4, editor, reviewer)
+    desk = open_desk(page_of(reviewer), batch.get_absolute_url())
+    type_keys(desk, "a")
+    desk.get_by_label("Show").select_option(label="what is waiting")
+    expect(desk.locator(".desk-card:visible")).to_have_count(3)
+    type_keys(desk, "s", "a", "m", "2", "o", "n", *"Dull", "Enter")
+    expect_tally(desk, 2, 1, 1)
+    assert [entry.item.key for entry in batch.entries.waiting()] == ["treats_002"]
+    assert list(Verdict.objects.marks().values_list("reasons", "scope", "note")) == [
+        (["chores"], "options_only", "Dull")
+    ]
+
+
+def test_undo_moving_about_and_the_list_of_keys(page_of, editor, reviewer):
+    batch = batch_of(3, editor, reviewer)
+    desk = open_desk(page_of(reviewer), batch.get_absolute_url())
+    type_keys(desk, "j", "j", "k", "a", "m", "1", "Enter", "u", "u", "?")
+    expect(desk.get_by_role("dialog")).to_contain_text("Undo your last verdict")
+    expect(desk.locator(".desk-card.current")).to_have_attribute("aria-label", "treats_002")
+    expect_tally(desk, 0, 0, 3)
+    assert batch.entries.waiting().count() == 3
+
+
+def test_the_rest_is_only_what_was_shown_and_has_not_changed(page_of, editor, reviewer):
+    batch = batch_of(12, editor, reviewer)
+    desk = open_desk(page_of(reviewer, viewport={"width": 1200, "height": 500}), batch.get_absolute_url())
+    type_keys(desk, "j", "j")
+    edit(editor, batch.document, "treats_002", text="Sneaked in?")
+    desk.get_by_role("button", name="Approve the rest").click()
+    expect(desk.locator("#trouble")).to_contain_text("treats_002. This changed after it was shown")
+    approved = {entry.item.key for entry in batch.entries.exclude(verdict=None)}
+    assert {"treats_001", "treats_003"} <= approved <= {"treats_001", "treats_003", "treats_004"}
+
+
+def test_a_failed_save_is_shown_and_put_back(page_of, editor, reviewer):
+    batch = batch_of(2, editor, reviewer)
+    desk = open_desk(page_of(reviewer), batch.get_absolute_url())
+    desk.context.set_offline(True)
+    type_keys(desk, "a")
+    expect(desk.locator("#trouble")).to_contain_text("Not saved: treats_001")
+    expect_tally(desk, 0, 0, 2)
+    desk.context.set_offline(False)
+    type_keys(desk, "a", "a")
+    expect_tally(desk, 2, 0, 0)
+    expect(desk.locator("#trouble")).to_be_hidden()
+
+
+def test_a_phone_needs_no_keyboard_and_no_sideways_scrolling(page_of, editor, reviewer):
+    batch = batch_of(2, editor, reviewer)
+    phone = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
+    desk = open_desk(page_of(reviewer, **phone), batch.get_absolute_url())
+    desk.locator("[data-do=approve]").first.tap()
+    desk.locator("[data-do=mark]").last.tap()
+    desk.get_by_label("Filler").tap()
+    desk.get_by_role("button", name="Send it back").tap()
+    expect_tally(desk, 1, 1, 0)
+    assert desk.evaluate("document.documentElement.scrollWidth") == 375
+
+
+@pytest.mark.parametrize(("keys", "status"), [("aaaaaaaamm", Status.PASSED), ("aaaaaaammm", Status.FAILED)])
+def test_a_sweep_a_patch_and_the_sample_gate(page_of, editor, reviewer, lead, keys, status):
+    daily = import_json(lead, daily_pack(84, 1), shipped=True, repair=True)
+    desk = open_desk(page_of(reviewer), f"/admin/review/documents/{daily.pk}/sweep/?group=friday")
+    type_keys(desk, "m", "1", "Enter")
+    expect(desk.locator("#tally")).to_have_text("1 marked")
+    edit(editor, daily, "daily_friday_001", text="Reworded?")
+    pass_review(daily, editor, reviewer)
+
+    desk.goto(f"{daily.get_absolute_url()}report/")
+    desk.get_by_role("button", name="Draw Friday").click()
+    expect_tally(desk, 0, 0, 10)
+    for key in keys:
+        type_keys(desk, *(["a"] if key == "a" else ["m", "1", "Enter"]))
+    type_keys(desk, "Enter")
+    expect(desk.locator("#content")).to_contain_text(f"{keys.count('a')} of 10 fun")
+    assert [gate.status for gate in gates(contents_of(daily))] == [status]
