@@ -45,6 +45,11 @@ def test_a_wrapped_file_keeps_its_wrapper_and_the_order_of_its_options(editor):
     assert exported(import_json(editor, file, "sizes.json")) == {"sizes.questions.json": to_bytes(file)}
 
 
+@pytest.mark.parametrize("name", ["id", "title", "questions", "format", "questionnaireId", "entryQuestionId"])
+def test_a_question_may_be_called_what_other_formats_call_a_key(editor, name):
+    assert import_json(editor, {name: question("noul")}).format is FORMAT
+
+
 def test_a_downloaded_draft_comes_back_as_the_same_set_unchanged(editor, refunds):
     questions, rules = sample()
 
