@@ -1,4 +1,4 @@
-"""A set as the library stores it, and the way between that and its files.
+"""A set as the library stores it, and its findings placed on its items.
 
 The header holds `id`, and `wrapper` for a wrapped file. Every other item holds `id` and `definition`; that
 of a question or helper holds its `table` too, so that the two are reviewed, renamed and deleted together.
@@ -20,7 +20,7 @@ from questionnaires.decisions.rules.grid import cell_name
 from questionnaires.decisions.rules.policy import Policy, read_policy
 from questionnaires.decisions.rules.questions import check_declaration
 from questionnaires.decisions.rules.questions_file import check_questions
-from questionnaires.decisions.rules.rules_file import ENVELOPE
+from questionnaires.decisions.rules.rules_file import rules_file
 from questionnaires.decisions.rules.variables import Role, Variable
 
 
@@ -57,12 +57,8 @@ class StoredSet:
 
     @cached_property
     def rules(self) -> JsonObject | None:
-        sections = {
-            "inputs": self._definitions(Role.INPUT),
-            "helpers": self._definitions(Role.HELPER),
-            "tables": self.tables,
-        }
-        return ENVELOPE | sections if any(sections.values()) else None
+        sections = self._definitions(Role.INPUT), self._definitions(Role.HELPER), self.tables
+        return rules_file(*sections) if any(sections) else None
 
     @cached_property
     def variables(self) -> dict[str, Variable]:

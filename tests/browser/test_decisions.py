@@ -131,7 +131,11 @@ def test_a_set_is_written_tried_reviewed_and_released(page_of, editor, lead, cli
     assert compact(json.loads(files["gifts.questions.json"])) == compact(
         {
             "is late": {"type": "noul", "instructions": "Is the gift late?"},
-            "voucher": {"type": "choice", "instructions": "Which voucher?", "criteria": {"10": None, "2": None}},
+            "voucher": {
+                "type": "choice",
+                "instructions": "Which voucher?",
+                "criteria": {"10": None, "2": None},
+            },
             "harm": {"type": "score", "instructions": "How bad is it?", "criteria": ["slight", "grave"]},
             "credit": {
                 "type": "number",
@@ -154,7 +158,8 @@ def test_opening_and_saving_changes_nothing(page_of, editor):
     questions = {
         "bare": question("noul"),
         "nulls": question("noul", {"true": None, "false": {"when": [1.5]}}),
-        "odd": question("choice", {"10": None, "2": "", "a\nb": " x\r\n"}) | {"instructions": ["a"], "x": 5.0},
+        "odd": question("choice", {"10": None, "2": "", "a\nb": " x\r\n"})
+        | {"instructions": ["a"], "x": 5.0},
         "levels": question("score", [{"is": "low"}, "two\nlines"]),
         "faulty": question("boolean", ["x"]),
         "amount": question("number", {"range": "]0..9["}),
@@ -163,7 +168,9 @@ def test_opening_and_saving_changes_nothing(page_of, editor):
         "amount": table(({"bare": True, "odd": "a\nb", "gone": 1}, 5.0), otherwise=1),
         "levels": table(otherwise={"is": "low"}),
     }
-    document = import_set(editor, {"s.json": questions, "s.rules.json": rules_file({}, {}, tables)}, repair=True)
+    document = import_set(
+        editor, {"s.json": questions, "s.rules.json": rules_file({}, {}, tables)}, repair=True
+    )
     page = page_of(editor)
     urls = [item.get_absolute_url() for item in document.items.all()]
 

@@ -28,7 +28,7 @@ def is_rules_file(file: Json) -> bool:
 
 
 def rules_file(inputs: JsonObject, helpers: JsonObject, tables: JsonObject) -> JsonObject:
-    return canonical_rules_file(ENVELOPE | {"inputs": inputs, "helpers": helpers, "tables": tables})
+    return ENVELOPE | {"inputs": inputs, "helpers": helpers, "tables": tables}
 
 
 def canonical_rules_file(file: JsonObject) -> JsonObject:

@@ -54,6 +54,14 @@ def test_refuses_what_is_no_range_or_holds_no_number(text):
         parse_range(text)
 
 
+def test_a_range_of_the_longest_length_is_read_exactly():
+    digits = "1" * 497
+
+    assert parse_range(f"> .{digits}").low == Decimal(f"0.{digits}")
+    with pytest.raises(Unfit, match="longer than 500 characters"):
+        parse_range(f"> 0.{digits}")
+
+
 @settings(derandomize=True)
 @given(numbers, numbers, st.sampled_from("[(]"), st.sampled_from("])["), spaces, st.data())
 def test_an_interval_holds_exactly_the_numbers_between_its_ends(low, high, opening, closing, space, data):
