@@ -75,6 +75,7 @@ def test_a_pack_goes_from_nothing_to_a_valid_download(page_of, lead, reviewer, c
 
     save(page, "Submit 52 for review")
     follow(page, "52 items are in review")
+    expect(page.locator("#tally")).to_contain_text("51 waiting")
     page.keyboard.press("a")
     expect(page.locator("#trouble")).to_contain_text("someone else has to approve")
 
@@ -119,13 +120,13 @@ def test_opening_and_saving_changes_nothing(page_of, editor):
 
 
 def test_switching_type_keeps_what_was_typed_and_errors_stand_at_their_input(page_of, editor):
-    daily, page = import_json(editor, pack()), page_of(editor)
-    page.goto(f"{daily.get_absolute_url()}write/")
-    write(page, "Single choice", "Who does the laundry and the dishes?", ["Me", "", "You", "me!"])
+    treats, page = import_json(editor, pack()), page_of(editor)
+    page.goto(f"{treats.get_absolute_url()}write/")
+    write(page, "Single choice", "In what ways do we reflect on snacks?", ["Me", "", "You", "me!"])
     page.get_by_label("Scale", exact=True).check()
     expect(page.get_by_label("Option", exact=True).first).to_be_hidden()
     page.get_by_label("Multiple choice").check()
-    expect(page.locator("#preview")).to_contain_text("content.multi-prompt")
+    expect(page.locator("#preview")).to_contain_text("content.therapy")
     save(page)
     options = page.get_by_label("Option", exact=True)
     assert [option.input_value() for option in options.all()] == ["Me", "", "You", "me!"]

@@ -29,7 +29,7 @@ def type_keys(page, *keys):
 
 def expect_tally(page, approved, marked, waiting):
     expect(page.locator("#tally")).to_have_text(
-        f"{approved} approved · {marked} marked · {waiting} waiting", timeout=30_000
+        f"{approved} approved · {marked} marked · {waiting} waiting"
     )
 
 
@@ -43,7 +43,7 @@ def test_fifty_questions_by_keyboard_then_the_five_patches(page_of, editor, revi
     keys = [*"a" * 9, "m", "1", "Enter"] * 5 + ["Enter"]
     type_keys(desk, *keys)
     expect(desk.locator(".notice.good")).to_contain_text(
-        "45 approved, 5 sent back, 0 still waiting.", timeout=30_000
+        "45 approved, 5 sent back, 0 still waiting."
     )
     expect(desk.locator(".notice.good")).to_contain_text("Reviewing ships nothing")
     assert len(keys) <= 65

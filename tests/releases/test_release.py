@@ -96,7 +96,7 @@ def test_the_diff_sorts_changes_by_kind(editor, treats):
         ("treats_001", {"options": [{"text": "Yam"}, *question("treats_001")["options"][1:]]}, "loses the option “fig”"),
         ("rate", {"scale": PARTS["scale"]["scale"] | {"max": 7}}, "changes its scale from 1 to 5 into 1 to 7"),
     ],
-)  # fmt: skip
+)
 def test_what_could_break_stored_answers_needs_confirming(
     editor, reviewer, lead, treats, key, change, warning
 ):

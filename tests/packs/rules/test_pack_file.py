@@ -56,7 +56,7 @@ FIGS = question("q")["options"]
         ({"type": "scale", "scale": {"min": True, "max": 3, "min_label": "a", "max_label": "b"}}, "pack.scale", "scale/min"),
         ({"type": "written", "answer": {"max_length": 0}}, "pack.written-answer", "answer/max_length"),
     ],
-)  # fmt: skip
+)
 def test_a_fault_in_a_question_is_found_at_its_place(fields, rule, place):
     assert found(pack_of([question("q") | fields])) == [(rule, f"/questions/0/{place}")]
 
@@ -76,7 +76,7 @@ def test_a_fault_in_a_question_is_found_at_its_place(fields, rule, place):
         (daily_pack(weekdays=499), [("daily.counts", "/questions")]),
         ({"id": "a", "title": "A", "questions": [{}] * 20_001}, [("file.unreadable", "/questions")]),
     ],
-)  # fmt: skip
+)
 def test_a_fault_of_the_whole_is_found(document, expected):
     assert found(document) == expected
 

@@ -1,0 +1,27 @@
+from typing import Any
+
+from closer_cms.core import manifest, reading
+from closer_cms.library import identity
+from closer_cms.library.command import FileCommand
+from closer_cms.library.formats import all_formats
+
+INTRODUCTION = """\
+# Rules
+
+An error blocks a release. An error in a pack's question also keeps that question from review; one in a
+questionnaire or decision set keeps the whole document from it. A warning is shown and blocks nothing.
+Rule ids are stable.
+
+`closer-cms rule_reference > docs/rules.md` writes this page."""
+
+
+class Command(FileCommand):
+    help = "Print every rule as Markdown."
+
+    def handle(self, **options: Any) -> None:
+        of_formats = (book for format in all_formats() for book in format.rule_books)
+        self.stdout.write(INTRODUCTION)
+        for book in (reading.RULES, *of_formats, identity.RULES, manifest.RULES):
+            self.stdout.write(f"\n## {book.title}\n\n| Rule | Severity | When |\n|---|---|---|")
+            for rule in book.rules:
+                self.stdout.write(f"| `{rule.id}` | {rule.severity} | {rule.description} |")

@@ -1,0 +1,82 @@
+"""No page's or action's query count grows with its rows."""
+
+import pytest
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from closer_cms.library.actions.edit import editing
+from closer_cms.review.actions.submit import submit
+from closer_cms.review.actions.verdicts import Seen
+from packs.actions.sample_gate import draw_sample
+from tests.packs.made_up import pack
+from tests.support import contents_of, import_json, item_of, mark_item, pass_review, release_all
+
+
+def busy_library(size, editor, reviewer, lead):
+    """`size` of everything: packs, questions, marks, patches, batches and releases."""
+    for number in range(size):
+        other = import_json(lead, pack(size, key=f"other_{number}"), shipped=True)
+        release_all(lead, f"v{number}")
+        mark_item(reviewer, contents_of(other).live[0])
+        submit(editor, import_json(editor, pack(size, key=f"draft_{number}")))
+    treats = import_json(editor, pack(size, review_policy="weekday_batch_loop_required"))
+    pass_review(treats, editor, reviewer)
+    draw = draw_sample(reviewer, treats, "")
+    for item in contents_of(treats).live:
+        mark_item(reviewer, item)
+    with editing(editor, treats, "Patched") as draft:
+        for item in draft.live:
+            draft.update(item, item.content | {"text": f"Patched {item.key}?"})
+    [batch] = submit(editor, treats).batches
+    item = item_of(treats, "treats_001")
+    return {
+        "home": "/admin/",
+        "packs": reverse("admin:packs_pack_changelist"),
+        "questions": reverse("admin:packs_question_changelist"),
+        "questions by state": reverse("admin:packs_question_changelist") + "?state=draft",
+        "pack": treats.get_absolute_url(),
+        "question": item.get_absolute_url(),
+        "report": reverse("packs:report", args=[treats.pk]),
+        "draw": draw.get_absolute_url(),
+        "queue": reverse("review:queue"),
+        "batch": batch.get_absolute_url(),
+        "summary": reverse("review:summary", args=[batch.pk]),
+        "sweep": reverse("review:sweep", args=[treats.pk]),
+        "to fix": reverse("review:to_fix"),
+        "history": reverse("library:document_history", args=[treats.pk]),
+        "change": reverse("library:change", args=[treats.changes.first().pk]),
+        "item history": reverse("library:item_history", args=[item.pk]),
+        "releases": reverse("releases:list"),
+        "release": reverse("releases:release", args=["latest"]),
+        "verdicts": (batch.get_absolute_url(), {"approve": [str(Seen.now(i)) for i in contents_of(treats).live]}),
+    }
+
+
+def queries_of(client, request):
+    with CaptureQueriesContext(connection) as queries:
+        response = client.get(request) if isinstance(request, str) else client.post(*request)
+    assert response.status_code == 200
+    return len(queries)
+
+
+def test_few_rows_and_many_take_the_same_queries(editor, reviewer, lead, client_of):
+    client, counts = client_of(lead), []
+    for size in (2, 7):
+        with transaction.atomic():
+            requests = busy_library(size, editor, reviewer, lead)
+            counts.append({name: queries_of(client, request) for name, request in requests.items()})
+            transaction.set_rollback(True)
+    assert counts[0] == counts[1]
+
+
+def test_an_import_and_a_release_take_the_same_queries_for_few_questions_and_many(lead):
+    counts = []
+    for size in (2, 40):
+        with transaction.atomic():
+            with CaptureQueriesContext(connection) as queries:
+                import_json(lead, pack(size), shipped=True)
+                release_all(lead)
+            counts.append(len(queries))
+            transaction.set_rollback(True)
+    assert counts[0] == counts[1]
