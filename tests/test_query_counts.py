@@ -1,6 +1,5 @@
 """No page's or action's query count grows with its rows."""
 
-import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -49,7 +48,10 @@ def busy_library(size, editor, reviewer, lead):
         "item history": reverse("library:item_history", args=[item.pk]),
         "releases": reverse("releases:list"),
         "release": reverse("releases:release", args=["latest"]),
-        "verdicts": (batch.get_absolute_url(), {"approve": [str(Seen.now(i)) for i in contents_of(treats).live]}),
+        "verdicts": (
+            batch.get_absolute_url(),
+            {"approve": [str(Seen.now(i)) for i in contents_of(treats).live]},
+        ),
     }
 
 

@@ -9,6 +9,9 @@ from closer_cms.core.canonical import Json, compact
 class ExactJSONField(models.TextField):  # type: ignore[type-arg]
     """JSON kept as text, because PostgreSQL's `jsonb` forgets key order and respells numbers."""
 
+    _pyi_private_set_type: Json  # tells django-stubs that the values are not text
+    _pyi_private_get_type: Json
+
     def from_db_value(self, value: str | None, *context: Any) -> Json:
         return self.to_python(value)
 

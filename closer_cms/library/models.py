@@ -67,6 +67,9 @@ class Document(models.Model):
     def format(self) -> "Format":
         return format_named(self.format_name)
 
+    def read_header(self) -> "Item":
+        return self.items.get(position=0)
+
 
 class Item(models.Model):
     document = models.ForeignKey(Document, models.PROTECT, related_name="items", db_index=False)

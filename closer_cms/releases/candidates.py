@@ -70,8 +70,13 @@ class Candidate:
     @property
     def stamp(self) -> str:
         """Changes with the content, the plan and every verdict that the release would rest on."""
-        approvals = [self.review.approval_of(item) for item in to_be_cleared(self.contents)]
-        verdicts = [approval and approval.pk for approval in approvals], sorted(self.review.marks)
+        verdicts = [
+            (
+                approval.pk if (approval := self.review.approval_of(item)) else None,
+                item.pk in self.review.marks,
+            )
+            for item in to_be_cleared(self.contents)
+        ]
         return digest([self.document.version, verdicts])[:16]
 
     def people(self, names: Mapping[int, str]) -> dict[str, str]:

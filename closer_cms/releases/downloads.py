@@ -28,7 +28,7 @@ def release_named(name: str) -> Release:
 
 
 def serve_file(request: HttpRequest, release: Release, path: str) -> HttpResponse:
-    file = get_object_or_404(release.files, path=path)
+    file = get_object_or_404(release.files, path=path if path.isprintable() else "")
     return _serve(request, PurePosixPath(path).name, file.blob_id, lambda: bytes(file.blob.data))
 
 

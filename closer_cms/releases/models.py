@@ -14,7 +14,9 @@ LATEST = "latest"
 
 class ReleaseQuerySet(models.QuerySet["Release"]):
     def named(self, name: str) -> Self:
-        return self if name == LATEST else self.filter(name=name)
+        if name == LATEST:
+            return self
+        return self.filter(name=name) if name.isprintable() else self.none()  # PostgreSQL chokes on a NUL
 
 
 class Release(models.Model):

@@ -24,9 +24,11 @@ class ActionForm(forms.Form):
     """Gathers input for an action. The rules are the action's, so fields here are seldom `required`."""
 
     use_required_attribute = False
+    initial: dict[str, Any]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
     def locate(self, finding: Finding) -> tuple[str, Place] | None:
         """The field for a finding, and the place inside it if that is a `SchemaField`."""
@@ -88,9 +90,8 @@ class SchemaWidget(JSONFormWidget):
     def media(self) -> forms.Media:
         # jsonform.js imports the last script, index.js, so that it runs once the page has been parsed.
         stock = super().media
-        return forms.Media(
-            css=stock._css, js=[*stock._js[:-1], forms.Script("closer/jsonform.js", type="module")]
-        )
+        scripts: list[Any] = [*stock._js[:-1], forms.Script("closer/jsonform.js", type="module")]
+        return forms.Media(css=stock._css, js=scripts)
 
 
 class SchemaField(forms.JSONField):

@@ -151,7 +151,7 @@ class PlanPage(DocumentMixin, FormPage):
         return "Plan"
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        header = self.document.items.get(position=0)
+        header = self.document.read_header()
         return super().get_form_kwargs() | {
             "plan": plan_of(header.content),
             "initial": {"stamp": header.stamp},

@@ -69,17 +69,14 @@ class StateFilter(Filter):
     options = [*State.choices, ("faulty", "With errors")]
 
     def narrow(self, questions: QuerySet[Item], value: str) -> QuerySet[Item]:
-        """Both are derived, so they are worked out a pack at a time."""
-        chosen = []
-        for pack in Document.objects.filter(pk__in=questions.values("document")):
-            contents = Contents.of(pack)
-            if value == "faulty":
-                chosen += [
-                    fault.item.pk for fault in FORMAT.faults(contents) if fault.item and fault.is_error
-                ]
-            else:
-                review = Review.of_documents(pack.pk)
-                chosen += [item.pk for item in contents.items if review.state_of(item) == value]
+        """Both are derived, so no column holds them."""
+        if value == "faulty":
+            packs = map(Contents.of, Document.objects.filter(pk__in=questions.values("document")))
+            chosen = [f.item.pk for pack in packs for f in FORMAT.faults(pack) if f.item and f.is_error]
+        else:
+            review = Review.of_documents(*set(questions.values_list("document", flat=True)))
+            items = questions.select_related(None).only("words_hash", "shipped_hash").iterator()
+            chosen = [item.pk for item in items if review.state_of(item) == value]
         return questions.filter(pk__in=chosen)
 
 
@@ -104,4 +101,4 @@ class DayFilter(Filter):
 
 
 # The costly one last, when the others have narrowed the rows.
-FILTERS = [PackFilter, ShelfFilter, TypeFilter, AccessFilter, DepthFilter, DayFilter, StateFilter]
+FILTERS: list[Any] = [PackFilter, ShelfFilter, TypeFilter, AccessFilter, DepthFilter, DayFilter, StateFilter]

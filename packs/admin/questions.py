@@ -2,6 +2,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,7 +12,7 @@ from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import QUESTION
-from closer_cms.library.admin.items import ItemPage
+from closer_cms.library.admin.items import ItemForm, ItemPage
 from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.site.pages import Button
 from packs.actions.save_question import OTHER_ACCESS, remove_question, save_question
@@ -44,11 +45,15 @@ class QuestionPage(ItemPage):
 
     @cached_property
     def plan(self) -> Plan:
-        return plan_of(self.pack.items.values_list("content", flat=True).get(position=0))
+        return plan_of(self.pack.read_header().content)
 
     @cached_property
     def replacing(self) -> Item | None:
         return self.other_question(self.request.GET.get("replace", ""))
+
+    def others(self) -> QuerySet[Item]:
+        in_pack = self.pack.items.filter(kind=QUESTION, shelf=Shelf.LIVE)
+        return in_pack.exclude(pk=self.item.pk) if self.item else in_pack
 
     def other_question(self, pk: str) -> Item | None:
         return get_object_or_404(self.pack.items, pk=pk[:18], kind=QUESTION) if pk.isdecimal() else None
@@ -108,7 +113,7 @@ class QuestionPage(ItemPage):
             return self.url_after_saving(self.replacing, "")
         return self.url_after_saving(saved, self.pack.get_absolute_url())
 
-    def refused(self, form: QuestionForm, refusal: Refused) -> None:
+    def refused(self, form: ItemForm, refusal: Refused) -> None:
         super().refused(form, refusal)
         self.overruns |= {found.rule for found in refusal.findings if not found.place} & COUNT_RULES
 
@@ -127,9 +132,7 @@ class QuestionPage(ItemPage):
 
     def candidates(self, question: JsonObject) -> list[Item]:
         """The questions that could make room for this one, its own day's first."""
-        others = self.pack.items.filter(kind=QUESTION, shelf=Shelf.LIVE).exclude(
-            pk=self.item and self.item.pk
-        )
+        others = self.others()
         if self.overruns & {book.SPLIT.id, book.DAILY_COUNTS.id}:
             others = others.filter(facets__access=question.get("access", ""))
         if book.TOO_MANY_WRITTEN.id in self.overruns:
@@ -148,9 +151,7 @@ class Preview(QuestionPage):
             content = form.content() if form.is_valid() else form.start
         except Refused:
             content = form.start
-        others = self.pack.items.filter(kind=QUESTION, shelf=Shelf.LIVE).exclude(
-            pk=self.item and self.item.pk
-        )
+        others = self.others()
         questions = [*others.values_list("content", flat=True), content]
         hints = pack_hints(
             questions, daily=self.plan.daily, words=current_words(), dismissed=dismissed_pairs()

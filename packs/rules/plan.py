@@ -61,8 +61,11 @@ class Plan:
     @classmethod
     def from_json(cls, stored: Json) -> "Plan":
         """Reads what `to_json` wrote. A manifest's plan has passed the manifest's schema first."""
-        values = {name: value for name, value in as_object(stored).items() if name in cls.__match_args__}
-        return cls(**values | {name: tuple(values[name]) for name in ("types", "tags") if name in values})
+        known: JsonObject = {
+            name: value for name, value in as_object(stored).items() if name in cls.__match_args__
+        }
+        plan = cls(**known)
+        return replace(plan, types=tuple(plan.types), tags=tuple(plan.tags))
 
     def to_json(self) -> JsonObject:
         policies = {name: self.policies[name] for name in DAILY_POLICIES if name in self.policies}

@@ -28,9 +28,7 @@ def type_keys(page, *keys):
 
 
 def expect_tally(page, approved, marked, waiting):
-    expect(page.locator("#tally")).to_have_text(
-        f"{approved} approved · {marked} marked · {waiting} waiting"
-    )
+    expect(page.locator("#tally")).to_have_text(f"{approved} approved · {marked} marked · {waiting} waiting")
 
 
 def counts(batch):
@@ -42,9 +40,7 @@ def test_fifty_questions_by_keyboard_then_the_five_patches(page_of, editor, revi
     desk = open_desk(page_of(reviewer), batch.get_absolute_url())
     keys = [*"a" * 9, "m", "1", "Enter"] * 5 + ["Enter"]
     type_keys(desk, *keys)
-    expect(desk.locator(".notice.good")).to_contain_text(
-        "45 approved, 5 sent back, 0 still waiting."
-    )
+    expect(desk.locator(".notice.good")).to_contain_text("45 approved, 5 sent back, 0 still waiting.")
     expect(desk.locator(".notice.good")).to_contain_text("Reviewing ships nothing")
     assert len(keys) <= 65
 

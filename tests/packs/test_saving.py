@@ -149,7 +149,9 @@ class TestPlans:
             import_json(editor, pack(free=0) | change, overwrite=True)
         assert "Lead role" in refusal.value.report.files[0].refusals[0]
 
-    @pytest.mark.parametrize("name", ["../up.json", "a/b.json", "a\\b.json", ".hidden.json", "CON.json", "a.txt", "TREATS.json"])
+    @pytest.mark.parametrize(
+        "name", ["../up.json", "a/b.json", "a\\b.json", ".hidden.json", "CON.json", "a.txt", "TREATS.json"]
+    )
     def test_a_file_name_neither_escapes_nor_collides(self, lead, name):
         import_json(lead, pack())
         other = import_json(lead, pack(key="other"))

@@ -122,7 +122,10 @@ class Team:
     def check(self, made):
         files = self.released[made] = made.read_files()
         for reading in read_uploads({"release.zip": zipped(files)}):
-            findings = [*reading.findings, *(reading.format.check_file(reading.source) if reading.format else ())]
+            findings = [
+                *reading.findings,
+                *(reading.format.check_file(reading.source) if reading.format else ()),
+            ]
             assert [finding for finding in findings if finding.is_error] == []
         for question in json.loads(files[PATH])["questions"]:
             assert (self.shipped_as[question["id"]], words(question)) in self.cleared
@@ -131,12 +134,17 @@ class Team:
         edits = [self.reword, self.write, self.swap, self.shelve, self.remove, self.reimport, self.restore]
         rarely = [self.restore_all, self.submit, self.mark, self.withdraw, self.roll_back]
         actor, deed = self.pick(self.people), self.pick([*edits, *rarely, *[self.approve, self.release] * 5])
-        stored, before = list(Item.objects.values()), {item.pk: words(item.content) for item in self.questions()}
+        stored, before = (
+            list(Item.objects.values()),
+            {item.pk: words(item.content) for item in self.questions()},
+        )
         try:
             deed(actor)
         except Refused:
             assert list(Item.objects.values()) == stored
-        self.writer |= {item.pk: actor for item in self.questions() if before.get(item.pk) != words(item.content)}
+        self.writer |= {
+            item.pk: actor for item in self.questions() if before.get(item.pk) != words(item.content)
+        }
 
 
 @pytest.mark.parametrize("seed", range(4))

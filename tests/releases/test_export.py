@@ -101,7 +101,14 @@ def test_validate_uses_the_manifests_plans_and_notices_tampering(cli, lead, tmp_
     ]
 
 
-@pytest.mark.parametrize("damage", [{"manifest_version": 2}, {"files": [{"path": "../up.json"}]}, {"documents": [{"format": "pack", "id": "treats", "plan": {"free": "many"}}]}])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"manifest_version": 2},
+        {"files": [{"path": "../up.json"}]},
+        {"documents": [{"format": "pack", "id": "treats", "plan": {"free": "many"}}]},
+    ],
+)
 def test_a_damaged_manifest_is_a_finding(cli, lead, tmp_path, damage):
     made = release_an_exception(lead)[1]
     cli("export_content", "--out", tmp_path)

@@ -93,8 +93,16 @@ def test_the_diff_sorts_changes_by_kind(editor, treats):
     [
         ("treats_001", {"shelf": Shelf.BENCH}, "treats_001 goes from the app"),
         ("treats_001", {"type": "multi_choice"}, "changes its type from single_choice to multi_choice"),
-        ("treats_001", {"options": [{"text": "Yam"}, *question("treats_001")["options"][1:]]}, "loses the option “fig”"),
-        ("rate", {"scale": PARTS["scale"]["scale"] | {"max": 7}}, "changes its scale from 1 to 5 into 1 to 7"),
+        (
+            "treats_001",
+            {"options": [{"text": "Yam"}, *question("treats_001")["options"][1:]]},
+            "loses the option “fig”",
+        ),
+        (
+            "rate",
+            {"scale": PARTS["scale"]["scale"] | {"max": 7}},
+            "changes its scale from 1 to 5 into 1 to 7",
+        ),
     ],
 )
 def test_what_could_break_stored_answers_needs_confirming(
@@ -206,3 +214,11 @@ def test_the_zip_holds_the_files_and_no_trace_of_when_or_where(lead, client_of, 
     assert {(m.date_time, m.create_system, m.compress_type) for m in archive.infolist()} == {
         ((1980, 1, 1, 0, 0, 0), 3, 0)
     }
+
+
+def test_a_mark_in_a_document_that_is_left_out_does_not_make_the_page_stale(editor, reviewer, lead, treats):
+    edit(editor, treats, "treats_001", depth="deep")
+    mark_item(reviewer, item_of(import_json(editor, pack(key="draft")), "draft_001"))
+    on_page = candidates(list(Document.objects.all()), Release.objects.first())
+    shown = Shown("v1", {candidate.document.pk: candidate.stamp for candidate in on_page})
+    assert release_all(lead, "v2", only=[treats], shown=shown).name == "v2"

@@ -62,7 +62,9 @@ class TestApprovals:
         restore_item(editor, item.revisions.last())
         assert state(approved) is State.APPROVED
 
-    @pytest.mark.parametrize("change", [{}, {"access": "premium"}, {"depth": "deep"}, {"tags": ["cosy"]}, {"shelf": Shelf.BENCH}])
+    @pytest.mark.parametrize(
+        "change", [{}, {"access": "premium"}, {"depth": "deep"}, {"tags": ["cosy"]}, {"shelf": Shelf.BENCH}]
+    )
     def test_outlast_other_changes(self, editor, approved, change):
         edit(editor, approved, KEY, **change)
         assert state(approved) is State.APPROVED

@@ -11,7 +11,7 @@ from closer_cms.core.findings import Finding, errors
 from closer_cms.core.progress import with_progress
 from closer_cms.core.reading import UNREADABLE
 from closer_cms.core.refusals import Refused, Stale
-from closer_cms.core.sources import HEADER, Parts, Source
+from closer_cms.core.sources import HEADER, QUESTION, Parts, Source
 from closer_cms.core.values import counted
 from closer_cms.library.actions.edit import editing, repairing
 from closer_cms.library.actions.ship import record_shipped
@@ -147,7 +147,7 @@ def _import_one(
     stored = Document.objects.filter(format_name=format.name, key=key, is_deleted=False).first()
     if twin := next((other for other in earlier if stored and other.document == stored), None):
         raise Refused(f"{twin.path} holds the same {format.noun}, “{key}”. Import one of the two.")
-    header = format.merge(HEADER, stored.items.get(position=0).content if stored else None, parts.header)
+    header = format.merge(HEADER, stored.read_header().content if stored else None, parts.header)
     file.findings += format.check_import(source, header, complete=options.shipped)
     _insist_on_validity(file.findings, options)
     if stored and options.shipped:
@@ -199,7 +199,7 @@ def _merge_items(draft: Draft, parts: Parts) -> None:
 
 def _describe(draft: Draft, file: FileReport) -> None:
     edits = draft.edits
-    file.added = [edit.item for edit in edits if not edit.before and not edit.item.is_header]
+    file.added = [edit.item for edit in edits if not edit.before and edit.item.kind == QUESTION]
     file.changed = [edit for edit in edits if edit.before]
     file.unchanged = len(draft.live) - sum(edit.item.is_live and not edit.item.is_header for edit in edits)
     file.is_reordered = draft.is_reordered and not file.added

@@ -15,6 +15,8 @@ from closer_cms.library.actions.restore import delete_document
 from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.format import Format
 from closer_cms.library.models import Document, Shelf
+from closer_cms.releases.candidates import Candidate
+from closer_cms.releases.models import Release
 from closer_cms.releases.readiness import Readiness
 from closer_cms.site.pages import Button, ListAdmin, Page, RoleView, download
 
@@ -92,6 +94,12 @@ class DocumentPage(DocumentMixin, Page):
     @cached_property
     def readiness(self) -> Readiness:
         return Readiness.of(self.contents)
+
+    def is_as_released(self) -> bool:
+        if self.document.released_version in (None, self.document.version):
+            return self.document.released_version is not None
+        latest = Release.objects.defer("credits").first()
+        return not self.readiness.blockers and Candidate(self.readiness, latest).is_unchanged
 
     @cached_property
     def findings(self) -> list[Fault]:

@@ -35,12 +35,13 @@ class TokensPage(Page):
     def post(self, request: HttpRequest) -> HttpResponse:
         """No redirect: a message would put the secret into a cookie or the session table."""
         form = TokenForm(request.POST)
-        try:
-            shown = {"secret": make_token(self.actor, form.cleaned_data["name"])} if form.is_valid() else None
-        except Refused as refusal:
-            form.add_error("name", refusal.message)
-            shown = None
-        return self.render_to_response(self.get_context_data(**shown or {"form": form}))
+        if form.is_valid():
+            try:
+                secret = make_token(self.actor, form.cleaned_data["name"])
+                return self.render_to_response(self.get_context_data(secret=secret))
+            except Refused as refusal:
+                form.add_error("name", refusal.message)
+        return self.render_to_response(self.get_context_data(form=form))
 
 
 class Revoke(Button):

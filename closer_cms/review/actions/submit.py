@@ -36,12 +36,14 @@ def submit(actor: Actor, document: Document, only: Collection[Item] | None = Non
         format, header = contents.format, contents.header
         if header.is_removed:
             raise Refused(f"“{document}” has been deleted. Restore it from its history first.")
-        if format.reviewed_whole and (found := errors(format.faults(contents))):
+        found = [fault for fault in format.faults(contents) if fault.is_error]
+        if found and format.reviewed_whole:
             raise Refused(f"“{document}” has {counted(len(found), 'error')} to mend before review.", found)
+        faulty = {fault.item for fault in found}
         sent: list[Item] = []
         held_back: list[Item] = []
         for item in _due(contents, only):
-            is_faulty = errors(format.own_errors(header.content, item.kind, item.content))
+            is_faulty = item in faulty or errors(format.own_errors(header.content, item.kind, item.content))
             (held_back if is_faulty else sent).append(item)
         if not sent:
             raise Refused(

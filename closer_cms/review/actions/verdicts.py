@@ -78,7 +78,7 @@ def approve_each(actor: Actor, batch: Batch, shown: Sequence[Seen]) -> Outcome:
         marks = Verdict.objects.open_marks().filter(item__in=keys).exclude(reviewer=actor.user)
         last_marks = dict(marks.values_list("item", "pk"))
         own = own_words(actor, items.values())
-        header = batch.document.items.values_list("content", flat=True).get(position=0)
+        header = batch.document.read_header().content
         for seen in {seen.item_id: seen for seen in shown}.values():
             item = items.get(seen.item_id)
             if item is None or item.words_hash != seen.words_hash:

@@ -52,8 +52,16 @@ FIGS = question("q")["options"]
         ({"options": [*FIGS, {"id": "other", "text": "FIG  q!"}]}, "pack.duplicate-option", "options/4/text"),
         ({"options": [*FIGS, "Pear"]}, "pack.required", "options/4"),
         ({"type": "scale"}, "pack.scale", "scale"),
-        ({"type": "scale", "scale": {"min": 3, "max": 3, "min_label": "a", "max_label": "b"}}, "pack.scale", "scale/max"),
-        ({"type": "scale", "scale": {"min": True, "max": 3, "min_label": "a", "max_label": "b"}}, "pack.scale", "scale/min"),
+        (
+            {"type": "scale", "scale": {"min": 3, "max": 3, "min_label": "a", "max_label": "b"}},
+            "pack.scale",
+            "scale/max",
+        ),
+        (
+            {"type": "scale", "scale": {"min": True, "max": 3, "min_label": "a", "max_label": "b"}},
+            "pack.scale",
+            "scale/min",
+        ),
         ({"type": "written", "answer": {"max_length": 0}}, "pack.written-answer", "answer/max_length"),
     ],
 )
@@ -68,9 +76,15 @@ def test_a_fault_in_a_question_is_found_at_its_place(fields, rule, place):
         (pack() | {"access": "free"}, [("pack.access", f"/questions/{n}/access") for n in (1, 2, 3)]),
         (pack(150, free=44), [("pack.split", "/questions")]),
         (pack(151, free=151, access="free"), [("pack.too-many", "/questions")]),
-        (pack_of([question(f"q{n}", "written") for n in range(6)]), [("pack.too-many-written", "/questions")]),
+        (
+            pack_of([question(f"q{n}", "written") for n in range(6)]),
+            [("pack.too-many-written", "/questions")],
+        ),
         (pack_of([question("q"), question("q", text="Other?")]), [("pack.duplicate-id", "/questions/1/id")]),
-        (pack_of([question("q", "scale")], question_type_policy="single_choice_only"), [("pack.question-type", "/questions/0/type")]),
+        (
+            pack_of([question("q", "scale")], question_type_policy="single_choice_only"),
+            [("pack.question-type", "/questions/0/type")],
+        ),
         (pack() | {"questions": "none"}, [("pack.required", "/questions")]),
         (daily_pack(wildcards=10), [("daily.counts", "/questions"), ("daily.wildcard-pool", "/questions")]),
         (daily_pack(weekdays=499), [("daily.counts", "/questions")]),
