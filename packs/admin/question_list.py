@@ -13,9 +13,11 @@ from closer_cms.library.models import Document, Item
 from closer_cms.library.templatetags.closer import badge
 from closer_cms.review.state import Review
 from closer_cms.site.pages import ListAdmin
+from packs.admin.bulk_actions import ACTIONS, CHOICES
 from packs.admin.question_filters import FILTERS
 from packs.models import FORMAT_NAME
 from packs.rules.questions import TYPES
+from packs.sheets.export import EXTENSIONS
 
 
 class QuestionList(ChangeList):
@@ -34,6 +36,9 @@ class QuestionAdmin(ListAdmin):
     ordering = ["document_id", "position", "pk"]
     empty_text = "There is no question yet. Open a pack to write one."
 
+    class Media:
+        css = {"all": ["packs/workbench.css"]}
+
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return QuestionList
 
@@ -49,13 +54,30 @@ class QuestionAdmin(ListAdmin):
         return super().get_search_results(request, queryset, search_term.casefold())
 
     def get_buttons(self, request: HttpRequest) -> list[tuple[str, str]]:
-        pack = request.GET.get("pack", "")
-        if not pack.isdecimal():
-            return []
-        write = (
-            [("Write a question", reverse("packs:write", args=[pack]))] if actor_of(request).is_editor else []
+        pack, query = request.GET.get("pack", ""), request.GET.urlencode()
+        buttons = []
+        if actor_of(request).is_editor:
+            if pack.isdecimal():
+                buttons.append(("Write a question", reverse("packs:write", args=[pack])))
+            buttons.append(("Edit in a grid", f"{reverse('packs:grid')}?{query}"))
+            for extension in EXTENSIONS:
+                url = reverse("packs:export_list", args=[extension])
+                buttons.append((f"Export {extension.upper()}", f"{url}?{query}"))
+        return [*buttons, ("Open the pack", reverse("packs:document", args=[pack]))] if pack.isdecimal() else buttons
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        return ACTIONS if actor_of(request).is_editor else {}
+
+    def get_action_choices(self, request: HttpRequest, default_choices: Any = None) -> list[Any]:
+        return [("", "Choose what to do"), *CHOICES]
+
+    def action_checkbox(self, question: Item) -> str:
+        # The stock one renders a widget's template for each row.
+        return format_html(
+            '<input type="checkbox" name="_selected_action" value="{}" class="action-select" aria-label="Select {}">',
+            question.pk,
+            question.name,
         )
-        return [*write, ("Open the pack", reverse("packs:document", args=[pack]))]
 
     @admin.display(ordering="label")
     def question(self, question: Item) -> str:

@@ -1,0 +1,178 @@
+"""Changing many questions at once. Each pack's change is judged as a whole, and all packs change or none."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.refusals import Refused
+from closer_cms.core.values import as_text, counted, listed
+from closer_cms.library.actions.edit import editing
+from closer_cms.library.contents import Fault
+from closer_cms.library.draft import Draft
+from closer_cms.library.lock import library_lock
+from closer_cms.library.models import Document, Item, Shelf
+from closer_cms.review.actions.submit import Submission, submit
+from packs.actions.naming import Namer
+from packs.actions.save_question import OTHER_ACCESS
+from packs.rules.questions import on_day, tags_of
+
+MOVES = {Shelf.LIVE: "Put {} into the pack", Shelf.BENCH: "Moved {} to the bench", Shelf.REMOVED: "Removed {}"}
+
+
+def set_field(actor: Actor, questions: Sequence[Item], name: str, value: str) -> str:
+    """Like the others here, it returns what it did, in the words that history has for it."""
+    return _rewrite(actor, questions, f"Set the {name} of {{}} to {value}", lambda q: {**q, name: value})
+
+
+def swap_access(actor: Actor, questions: Sequence[Item]) -> str:
+    def swapped(question: JsonObject) -> JsonObject:
+        other = OTHER_ACCESS.get(as_text(question.get("access")))
+        return {**question, "access": other} if other else question
+
+    return _rewrite(actor, questions, "Swapped free and premium for {}", swapped)
+
+
+def set_day(actor: Actor, questions: Sequence[Item], day: str) -> str:
+    return _rewrite(actor, questions, f"Set the weekday of {{}} to {day.title()}", lambda q: on_day(q, day))
+
+
+def change_tags(actor: Actor, questions: Sequence[Item], add: list[str], remove: list[str]) -> str:
+    def retagged(question: JsonObject) -> JsonObject:
+        tags = [tag for tag in dict.fromkeys([*tags_of(question), *add]) if tag not in remove]
+        return question if tags == tags_of(question) else {**question, "tags": tags}
+
+    return _rewrite(actor, questions, "Changed the tags of {}", retagged)
+
+
+def shelve(actor: Actor, questions: Sequence[Item], shelf: Shelf) -> str:
+    with _editing_each(actor, questions, MOVES[shelf]) as packs:
+        for draft, items in packs:
+            for item in items:
+                draft.update(item, shelf=shelf)
+    return _summary(MOVES[shelf], questions)
+
+
+def duplicate(actor: Actor, questions: Sequence[Item]) -> str:
+    """The copies go to the bench, because a pack holds no text twice."""
+    summary = "Duplicated {} onto the bench"
+    with _editing_each(actor, questions, summary) as packs:
+        for draft, items in packs:
+            namer = Namer(draft)
+            for item in items:
+                draft.add(namer.named({**item.content, "id": ""}), shelf=Shelf.BENCH, copy_of=item)
+    return _summary(summary, questions)
+
+
+def copy_to(actor: Actor, questions: Sequence[Item], pack: Document, shelf: Shelf) -> str:
+    summary = f"Copied {{}} to “{pack}”"
+    with _naming_faults(), editing(actor, pack, _summary(summary, questions)) as draft:
+        namer, originals = Namer(draft), Item.objects.in_bulk([question.pk for question in questions])
+        for item in (originals[question.pk] for question in questions):
+            draft.add(namer.named({**item.content, "id": ""}), shelf=shelf, copy_of=item)
+    return _summary(summary, questions)
+
+
+def move_to(actor: Actor, questions: Sequence[Item], pack: Document, shelf: Shelf) -> str:
+    """History and verdicts go along. The ids are proposed anew, from the new pack's."""
+    if any(question.document_id == pack.pk for question in questions):
+        raise Refused(f"Some of these are in “{pack}” already. Choose another pack, or leave them out.")
+    summary = f"Moved {{}} to “{pack}”"
+    with _editing_each(actor, questions, summary) as packs:
+        origins = listed(f"“{draft.document}”" for draft, _ in packs)
+        with editing(actor, pack, f"Moved {counted(len(questions), 'question')} here from {origins}") as target:
+            namer = Namer(target)
+            for draft, items in packs:
+                target.take_from(draft, items)
+                for item in items:
+                    target.update(item, namer.named({**item.content, "id": ""}), shelf=shelf)
+    return _summary(summary, questions)
+
+
+def place_before(actor: Actor, questions: Sequence[Item], anchor: Item | None) -> str:
+    """With no anchor, they go to the end."""
+    summary = f"Moved {{}} {f'in front of {anchor.name}' if anchor else 'to the end'}"
+    with _editing_each(actor, questions, summary) as packs:
+        for draft, items in packs:
+            moved = set(items)
+            others = [item for item in draft.items[1:] if item not in moved]
+            if anchor and anchor not in others:
+                raise Refused(f"{anchor.name} is not another question of “{draft.document}”. Choose again.")
+            place = others.index(anchor) if anchor else len(others)
+            draft.reorder([*others[:place], *items, *others[place:]])
+    return _summary(summary, questions)
+
+
+def put_in_order(actor: Actor, questions: Sequence[Item]) -> str:
+    """In the order given, within the places that they hold between them."""
+    with _editing_each(actor, questions, "Reordered {}") as packs:
+        for draft, items in packs:
+            draft.reorder(items)
+    return _summary("Reordered {}", questions)
+
+
+def save_grid(actor: Actor, rows: Sequence[tuple[Item, str, JsonObject]]) -> str:
+    """Each row is a question, its stamp and its new content."""
+    typed = {question: (stamp, content) for question, stamp, content in rows}
+    with _editing_each(actor, list(typed), "Edited {} in the grid") as packs:
+        for draft, items in packs:
+            for item in items:
+                stamp, content = typed[item]
+                draft.update(draft.item(item, stamp), content)
+    return _summary("Saved {}", list(typed))
+
+
+def submit_each(actor: Actor, questions: Sequence[Item]) -> list[Submission]:
+    with library_lock():
+        return [submit(actor, pack, only=chosen) for pack, chosen in _by_pack(questions).items()]
+
+
+def _rewrite(actor: Actor, questions: Sequence[Item], summary: str, change: Callable[[JsonObject], JsonObject]) -> str:
+    with _editing_each(actor, questions, summary) as packs:
+        for draft, items in packs:
+            namer = Namer(draft)
+            for item in items:
+                if (content := change(item.content)) != item.content:
+                    draft.update(item, namer.named(content, item))
+    return _summary(summary, questions)
+
+
+@contextmanager
+def _editing_each(actor: Actor, questions: Sequence[Item], summary: str) -> Iterator[list[tuple[Draft, list[Item]]]]:
+    """A draft of each pack that the questions are in, with its own copies of them."""
+    with _naming_faults(), ExitStack() as drafts:
+        packs = []
+        for pack, chosen in _by_pack(questions).items():
+            draft = drafts.enter_context(editing(actor, pack, _summary(summary, chosen)))
+            packs.append((draft, [draft.item(question) for question in chosen]))
+        yield packs
+
+
+@contextmanager
+def _naming_faults() -> Iterator[None]:
+    """Among many questions, a refusal has to say which one it means."""
+    try:
+        yield
+    except Refused as refusal:
+        if not refusal.findings:
+            raise
+        findings = [
+            replace(found, message=f"{found.item.name}: {found.message}")
+            if isinstance(found, Fault) and found.item and found.item.name not in found.message
+            else found
+            for found in refusal.findings
+        ]
+        raise Refused(findings[0].message, findings) from refusal
+
+
+def _by_pack(questions: Sequence[Item]) -> dict[Document, list[Item]]:
+    grouped = defaultdict(list)
+    for question in questions:
+        grouped[question.document_id].append(question)
+    return {pack: grouped[pack.pk] for pack in Document.objects.filter(pk__in=grouped)}
+
+
+def _summary(pattern: str, questions: Sequence[Item]) -> str:
+    return pattern.replace("{}", counted(len(questions), "question"), 1)

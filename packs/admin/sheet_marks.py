@@ -1,0 +1,58 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from closer_cms.accounts.roles import Role
+from closer_cms.core.refusals import Refused
+from closer_cms.core.values import counted
+from closer_cms.library.admin.documents import DocumentMixin
+from closer_cms.review.models import Scope
+from closer_cms.site.pages import FormPage, download, show_refusal
+from packs.actions.mark_from_sheet import mark_from_sheet
+from packs.admin.sheet_import import SheetForm, finding_rows
+from packs.format import FORMAT
+from packs.sheets.marks import export_for_marking
+
+
+class MarkFromSheet(DocumentMixin, FormPage):
+    role = Role.REVIEWER
+    format = FORMAT
+    form_class = SheetForm
+    template_name = "packs/mark_sheet.html"
+    submit_label = "Mark them"
+    lede = "Mark many questions at once, shipped ones too. If any row has an error, nothing is marked."
+    faults: dict[str, Any] = {}
+
+    def get_title(self) -> str:
+        return "Mark from a sheet"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(reasons=FORMAT.mark_reasons, scopes=Scope.values, **self.faults, **kwargs)
+
+    def act(self, form: SheetForm) -> str:
+        marks = mark_from_sheet(self.actor, self.document, form.chosen_sheet().popitem()[1])
+        done = f"Marked {counted(len(marks), 'question')}, now on the editors' list to fix."
+        self.succeed(done if marks else "All of these marks are open already.")
+        return reverse("packs:report", args=[self.document.pk])
+
+    def refused(self, form: SheetForm, refusal: Refused) -> None:
+        if any(finding.place for finding in refusal.findings):
+            self.faults = finding_rows(refusal.findings)
+            form.add_error(None, "Nothing was marked. Mend the rows named below, and try again.")
+        else:
+            form.add_error(None, refusal.message)
+
+
+class ExportForMarking(DocumentMixin):
+    role = Role.REVIEWER
+    format = FORMAT
+
+    def get(self, request: HttpRequest, pk: int, extension: str) -> HttpResponse:
+        try:
+            sheet = export_for_marking(self.contents.live, extension)
+        except Refused as refusal:
+            show_refusal(request, refusal)
+            return redirect("packs:mark_sheet", pk)
+        return download(f"{self.document.key}-marks.{extension}", sheet.data, sheet.content_type)

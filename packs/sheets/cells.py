@@ -1,0 +1,41 @@
+"""What the two file formats hand on: numbered lines of text."""
+
+import re
+from dataclasses import dataclass
+
+from closer_cms.core import limits
+from closer_cms.core.reading import unreadable
+from closer_cms.core.refusals import Refused
+
+LINES_ABOVE_HEADER = 30
+
+
+@dataclass(frozen=True)
+class Garbled:
+    """A cell whose text the spreadsheet has lost."""
+
+    message: str
+
+
+Line = tuple[int, dict[int, str | Garbled]]
+"""A row's number as the spreadsheet shows it, and its filled cells by column index."""
+
+
+def turned_into(what: str, shown: object) -> Garbled:
+    return Garbled(
+        f"The spreadsheet has turned this into {what} ({shown}). "
+        "Format the column as text and type it again, or start it with an apostrophe."
+    )
+
+
+def tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def folded(name: str) -> str:
+    """A header or a choice without its case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def too_many_rows() -> Refused:
+    return unreadable(f"The sheet has more than {limits.PACK_QUESTIONS:,} rows, which is the limit. Split it up.")

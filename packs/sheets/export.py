@@ -1,0 +1,40 @@
+"""The sheets that the product hands out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from tablib import Dataset
+
+from closer_cms.library.models import Item
+from packs.rules.questions import ACCESSES, DEPTHS, TYPES
+from packs.sheets.columns import OPTIONS
+from packs.sheets.delimited import Csv
+from packs.sheets.resource import QuestionResource
+from packs.sheets.workbook import Xlsx
+
+EXTENSIONS = ("xlsx", "csv")
+DROP_DOWNS = {"type": list(TYPES), "depth": DEPTHS, "access": ACCESSES}
+USUAL_WIDTH = 14
+WIDTHS = {
+    **dict.fromkeys(["text", "note"], 60),
+    **dict.fromkeys(["id", "tags", "reasons", *(text for text, _ in OPTIONS)], 26),
+    **dict.fromkeys(["min_label", "max_label", "scope", "stamp", *(key for _, key in OPTIONS)], 20),
+    **dict.fromkeys(["depth", "access", "sex"], 10),
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    data: bytes
+    content_type: str
+
+    @classmethod
+    def of(cls, dataset: Dataset, extension: str, drop_downs: Mapping[str, Sequence[str]]) -> "Export":
+        widths = {name: WIDTHS.get(name, USUAL_WIDTH) for name in dataset.headers}
+        format = Xlsx(widths, drop_downs) if extension == "xlsx" else Csv()
+        return cls(format.export_data(dataset), format.get_content_type())
+
+
+def export_questions(items: Iterable[Item], extension: str) -> Export:
+    """With no items, it is the empty template."""
+    return Export.of(QuestionResource().dataset_of(items), extension, DROP_DOWNS)

@@ -1,0 +1,144 @@
+"""Reading XLSX a row at a time, once it is known to be of a size that can be read."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, time, timedelta
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from closer_cms.core import limits
+from closer_cms.core.reading import unreadable
+from closer_cms.core.refusals import Refused
+from closer_cms.core.values import quoted
+from packs.sheets.cells import LINES_ABOVE_HEADER, Garbled, Line, tidy, too_many_rows, turned_into
+
+# openpyxl streams rows and shared texts. Each of those, and everything else, it holds in memory whole.
+STREAMED_END = re.compile(rb"</(?:\w+:)?(row|si)>")
+FILLED_CELL = re.compile(rb"<(?:\w+:)?(?:v|is)>")
+MOST_TAGS_HELD = 300_000
+MOST_TAGS = 8_000_000
+MOST_CELLS_VISITED = 20_000_000
+
+OVERGROWN = (
+    "The workbook holds far more cells or formatting than {:,} questions need, which is past the limit. "
+    "Copy the rows into a new workbook, or save them as CSV."
+).format(limits.PACK_QUESTIONS)
+
+
+def read_tabs(data: bytes) -> list[tuple[str, Iterator[Line]]]:
+    """The visible tabs by name, starting with the one that was open."""
+    with _as_refusal():
+        _check_size(data)
+        book = load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
+        tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
+        return [(tab.title, _lines(tab, data)) for tab in sorted(tabs, key=lambda tab: tab is not book.active)]
+
+
+@contextmanager
+def _as_refusal() -> Iterator[None]:
+    """A damaged file fails in zipfile, zlib, the XML parser or openpyxl, with an error of almost any class."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about features that openpyxl would drop on saving
+            yield
+    except Refused:
+        raise
+    except Exception as error:
+        raise unreadable(
+            "The file is damaged, or is no XLSX workbook. Open it in your spreadsheet and save it as XLSX or CSV."
+        ) from error
+
+
+def _check_size(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_XLSX_BYTES:
+            megabytes = limits.UNPACKED_XLSX_BYTES // limits.MEGABYTE
+            raise unreadable(f"The workbook unpacks to more than {megabytes} MB, which is the limit. Split it up.")
+        for part in archive.infolist():
+            with archive.open(part) as file:
+                content = file.read(part.file_size)  # no more than it declares
+            if "/media/" not in part.filename:
+                _check_part(content)
+
+
+def _check_part(xml: bytes) -> None:
+    if xml.count(b"<") > MOST_TAGS:
+        raise unreadable(OVERGROWN)
+    start = filled_rows = 0
+    for end in STREAMED_END.finditer(xml):
+        if xml.count(b"<", start, end.end()) > MOST_TAGS_HELD:
+            raise unreadable(OVERGROWN)
+        filled_rows += end[1] == b"row" and bool(FILLED_CELL.search(xml, start, end.end()))
+        if filled_rows > limits.PACK_QUESTIONS + LINES_ABOVE_HEADER + 1:
+            raise too_many_rows()
+        start = end.end()
+    if xml.count(b"<", start) - xml.count(b"<row ", start) > MOST_TAGS_HELD:
+        raise unreadable(OVERGROWN)
+
+
+def _lines(tab: Any, data: bytes) -> Iterator[Line]:
+    results = _results(tab.title, data)
+    for number, row in _rows(tab):
+        formulas = {index: cell for index, cell in row.items() if cell.data_type == "f"}
+        if formulas:
+            row = next(cells for at, cells in results if at == number)
+        line = {index: shown for index, cell in row.items() if (shown := _shown(cell))}
+        for index, formula in formulas.items():
+            if index not in row:
+                line[index] = Garbled(
+                    f"This is a formula with no result ({quoted(str(formula.value))}). "
+                    "If it is meant as text, format the column as text and type it again."
+                )
+        yield number, dict(sorted(line.items()))
+
+
+def _results(title: str, data: bytes) -> Iterator[tuple[int, dict[int, Any]]]:
+    """The tab with each formula's last result in its place. It is opened only if a formula turns up."""
+    with _as_refusal():
+        tab = load_workbook(io.BytesIO(data), read_only=True, keep_links=False, data_only=True)[title]
+    yield from _rows(tab)
+
+
+def _rows(tab: Any) -> Iterator[tuple[int, dict[int, Any]]]:
+    tab.reset_dimensions()  # some programs state a wrong size, which would cut rows off
+    rows, visited = enumerate(tab.iter_rows(), 1), 0
+    while True:
+        with _as_refusal():
+            for number, row in rows:
+                visited += len(row) + 10
+                if visited > MOST_CELLS_VISITED:
+                    raise unreadable(OVERGROWN)
+                if row:
+                    break
+            else:
+                return
+        # "str" is a formula's result, which may be an empty text.
+        yield number, {i: cell for i, cell in enumerate(row) if cell.value is not None or cell.data_type == "str"}
+
+
+def _shown(cell: Any) -> str | Garbled:
+    value = cell.value
+    if cell.data_type == "e":
+        return turned_into("an error", value)
+    if isinstance(value, date | time | timedelta):
+        kind = "a date" if isinstance(value, date) else "a time"
+        return turned_into(kind, str(value).removesuffix(" 00:00:00"))
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        with _as_refusal():
+            return _number(value, cell.number_format)
+    return tidy(unescape(value or ""))
+
+
+def _number(value: float, number_format: str) -> str | Garbled:
+    if "%" in number_format:
+        return f"{value * 100:.15g}%"
+    if re.search(r"[$€£¥]|\?/", number_format):
+        return turned_into("a fraction" if "?/" in number_format else "an amount of money", f"{value:.15g}")
+    return f"{value:.15g}".zfill(len(number_format) if set(number_format) == {"0"} else 0)
