@@ -1,7 +1,17 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from packs.admin import balance, grid, pack_forms, packs, questions, report, sheet_export, sheet_import, sheet_marks
+from packs.admin import (
+    balance,
+    grid,
+    pack_forms,
+    packs,
+    questions,
+    report,
+    sheet_export,
+    sheet_import,
+    sheet_marks,
+)
 from packs.sheets.export import EXTENSIONS
 
 

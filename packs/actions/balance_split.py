@@ -19,7 +19,9 @@ def balance_split(actor: Actor, pack: Document, version: str) -> dict[Item, str]
     """Apply the proposal that was previewed at this version of the pack."""
     with editing(actor, pack, "Balanced the split") as draft:
         if str(draft.document.version) != version:
-            raise Stale("The pack changed after the preview, so nothing was applied. Check this new proposal.")
+            raise Stale(
+                "The pack changed after the preview, so nothing was applied. Check this new proposal."
+            )
         proposal = propose_split(draft)
         for item, access in proposal.items():
             draft.update(item, {**item.content, "access": access})

@@ -19,7 +19,11 @@ from packs.actions.naming import Namer
 from packs.actions.save_question import OTHER_ACCESS
 from packs.rules.questions import on_day, tags_of
 
-MOVES = {Shelf.LIVE: "Put {} into the pack", Shelf.BENCH: "Moved {} to the bench", Shelf.REMOVED: "Removed {}"}
+MOVES = {
+    Shelf.LIVE: "Put {} into the pack",
+    Shelf.BENCH: "Moved {} to the bench",
+    Shelf.REMOVED: "Removed {}",
+}
 
 
 def set_field(actor: Actor, questions: Sequence[Item], name: str, value: str) -> str:
@@ -82,7 +86,9 @@ def move_to(actor: Actor, questions: Sequence[Item], pack: Document, shelf: Shel
     summary = f"Moved {{}} to “{pack}”"
     with _editing_each(actor, questions, summary) as packs:
         origins = listed(f"“{draft.document}”" for draft, _ in packs)
-        with editing(actor, pack, f"Moved {counted(len(questions), 'question')} here from {origins}") as target:
+        with editing(
+            actor, pack, f"Moved {counted(len(questions), 'question')} here from {origins}"
+        ) as target:
             namer = Namer(target)
             for draft, items in packs:
                 target.take_from(draft, items)
@@ -129,7 +135,9 @@ def submit_each(actor: Actor, questions: Sequence[Item]) -> list[Submission]:
         return [submit(actor, pack, only=chosen) for pack, chosen in _by_pack(questions).items()]
 
 
-def _rewrite(actor: Actor, questions: Sequence[Item], summary: str, change: Callable[[JsonObject], JsonObject]) -> str:
+def _rewrite(
+    actor: Actor, questions: Sequence[Item], summary: str, change: Callable[[JsonObject], JsonObject]
+) -> str:
     with _editing_each(actor, questions, summary) as packs:
         for draft, items in packs:
             namer = Namer(draft)
@@ -140,7 +148,9 @@ def _rewrite(actor: Actor, questions: Sequence[Item], summary: str, change: Call
 
 
 @contextmanager
-def _editing_each(actor: Actor, questions: Sequence[Item], summary: str) -> Iterator[list[tuple[Draft, list[Item]]]]:
+def _editing_each(
+    actor: Actor, questions: Sequence[Item], summary: str
+) -> Iterator[list[tuple[Draft, list[Item]]]]:
     """A draft of each pack that the questions are in, with its own copies of them."""
     with _naming_faults(), ExitStack() as drafts:
         packs = []

@@ -81,7 +81,9 @@ def import_sheet(actor: Actor, sheet: SheetImport, stamp: str | None = None) -> 
         if report.is_refused:
             raise SheetRefused("Nothing was imported.", report)
         if stamp not in (None, report.stamp):
-            raise Stale("The pack changed after the preview, so nothing was imported. Check this new preview.")
+            raise Stale(
+                "The pack changed after the preview, so nothing was imported. Check this new preview."
+            )
         if report.conflicts and not sheet.overwrite:
             edits = counted(len(report.conflicts), "unreleased edit")
             raise SheetRefused(f"Nothing was imported: this would overwrite {edits}.", report)
@@ -103,7 +105,9 @@ def _import(actor: Actor, sheet: SheetImport, table: Table) -> SheetReport:
     try:
         with action(actor, document, f"Imported {sheet.name}{how}") as draft:
             if isinstance(pack, NewPack):
-                header = stored_header({"id": pack.id, "title": pack.title}, Plan.standard(pack.id, pack.access))
+                header = stored_header(
+                    {"id": pack.id, "title": pack.title}, Plan.standard(pack.id, pack.access)
+                )
                 draft.add(header, kind=HEADER)
             report.draft, report.stamp = draft, str(draft.document.version)
             _apply(draft, table, report, sheet.to_bench)
@@ -148,7 +152,9 @@ def _once_each(rows: list[QuestionRow], findings: list[Finding]) -> Iterator[Que
             yield row
         else:
             message = f"Rows {first} and {row.number} both have the id {quoted(row.key)}. "
-            findings.append(book.ID.at((row.number, "id"), message + "Delete one, or clear its id to make it new."))
+            findings.append(
+                book.ID.at((row.number, "id"), message + "Delete one, or clear its id to make it new.")
+            )
 
 
 def _objection(row: QuestionRow, item: Item, content: JsonObject) -> Finding | None:

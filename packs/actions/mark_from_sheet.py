@@ -48,7 +48,9 @@ def _faults(rows: list[MarkRow], items: dict[str, Item], pack: Document) -> Iter
             message = f"Rows {first} and {row.number} both mark {item.name}. Give its reasons in one row."
             yield book.ID.at((row.number, "id"), message)
         elif row.text and plain_text(row.text) != plain_text(item.label):
-            message = f"{item.name} now reads {quoted(item.label, 90)}. If the mark still holds, clear this cell."
+            message = (
+                f"{item.name} now reads {quoted(item.label, 90)}. If the mark still holds, clear this cell."
+            )
             yield book.STALE.at((row.number, "text"), message)
         else:
             try:
@@ -59,4 +61,8 @@ def _faults(rows: list[MarkRow], items: dict[str, Item], pack: Document) -> Iter
 
 def _repeats(row: MarkRow, mark: Verdict) -> bool:
     objection = row.objection
-    return (set(mark.reasons), mark.scope, mark.note) == (set(objection.reasons), objection.scope, objection.note)
+    return (set(mark.reasons), mark.scope, mark.note) == (
+        set(objection.reasons),
+        objection.scope,
+        objection.note,
+    )

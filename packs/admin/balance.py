@@ -62,4 +62,6 @@ def _spread(before: list[JsonObject], after: list[JsonObject]) -> list[tuple[str
         Counter(value for q in questions if q.get("access") == "free" for _, value in traits_of(q))
         for questions in (before, after)
     )
-    return [(label, sizes[value], was[value], will_be[value]) for value, label in LABELS.items() if sizes[value]]
+    return [
+        (label, sizes[value], was[value], will_be[value]) for value, label in LABELS.items() if sizes[value]
+    ]

@@ -58,7 +58,9 @@ def asking(form_class: type[BulkForm]) -> AdminAction:
     return run
 
 
-def _export(model_admin: Any, request: HttpRequest, questions: QuerySet[Item], extension: str) -> HttpResponse:
+def _export(
+    model_admin: Any, request: HttpRequest, questions: QuerySet[Item], extension: str
+) -> HttpResponse:
     return sheet_download(request, "questions", questions.defer(None), extension)
 
 
@@ -68,7 +70,8 @@ def _submit(actor: Actor, questions: list[Item]) -> str:
 
 def _setting(name: str, values: tuple[str, ...]) -> dict[str, tuple[str, AdminAction]]:
     return {
-        f"{name}_{value}": (f"Make {value}", at_once(bulk.set_field, name=name, value=value)) for value in values
+        f"{name}_{value}": (f"Make {value}", at_once(bulk.set_field, name=name, value=value))
+        for value in values
     }
 
 

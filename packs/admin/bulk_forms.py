@@ -67,7 +67,9 @@ class CopyForm(MoveForm):
 class PlaceForm(BulkForm):
     title, submit_label = "Give {} another place", "Move"
 
-    anchor = forms.ModelChoiceField(None, label="In front of", required=False, empty_label="Nothing: at the end")
+    anchor: "forms.ModelChoiceField[Item]" = forms.ModelChoiceField(
+        None, label="In front of", required=False, empty_label="Nothing: at the end"
+    )
 
     def __init__(self, questions: list[Item], data: Any = None) -> None:
         super().__init__(questions, data)

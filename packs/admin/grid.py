@@ -64,7 +64,7 @@ class GridRow(ActionForm):
                 "Save again to put your edit over that.",
             )
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data[self.add_prefix("stamp")] = self.item.stamp  # type: ignore[index]
+            self.data[self.add_prefix("stamp")] = self.item.stamp
 
 
 class GridPage(ListedMixin, Page):
@@ -75,7 +75,9 @@ class GridPage(ListedMixin, Page):
         return "Edit in a grid"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.show([GridRow(item) for item in self.questions([q.pk for q in self.changelist.result_list])])
+        return self.show(
+            [GridRow(item) for item in self.questions([q.pk for q in self.changelist.result_list])]
+        )
 
     def post(self, request: HttpRequest) -> HttpResponse:
         """The rows are those that were shown, whatever the list holds by now."""
@@ -85,7 +87,9 @@ class GridPage(ListedMixin, Page):
         for row in filter(GridRow.is_valid, rows):
             row.notice_staleness()
         if len(rows) < len(keys):
-            return self.show(rows, ["Some of these were in a pack that has been deleted. Save again for the rest."])
+            return self.show(
+                rows, ["Some of these were in a pack that has been deleted. Save again for the rest."]
+            )
         if any(row.errors for row in rows):
             return self.show(rows)
         edited = {row.item: row for row in rows if row.edited_cells}

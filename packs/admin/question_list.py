@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from closer_cms.accounts.roles import actor_of
 from closer_cms.core.sources import QUESTION
@@ -30,7 +31,7 @@ class QuestionList(ChangeList):
 
 class QuestionAdmin(ListAdmin):
     list_display = ["question", "question_type", "access", "depth", "review"]
-    list_filter = FILTERS
+    list_filter = (*FILTERS,)
     search_fields = ["search_text"]
     search_help_text = "Searches questions, options, tags and ids."
     ordering = ["document_id", "position", "pk"]
@@ -63,7 +64,11 @@ class QuestionAdmin(ListAdmin):
             for extension in EXTENSIONS:
                 url = reverse("packs:export_list", args=[extension])
                 buttons.append((f"Export {extension.upper()}", f"{url}?{query}"))
-        return [*buttons, ("Open the pack", reverse("packs:document", args=[pack]))] if pack.isdecimal() else buttons
+        return (
+            [*buttons, ("Open the pack", reverse("packs:document", args=[pack]))]
+            if pack.isdecimal()
+            else buttons
+        )
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         return ACTIONS if actor_of(request).is_editor else {}
@@ -71,7 +76,7 @@ class QuestionAdmin(ListAdmin):
     def get_action_choices(self, request: HttpRequest, default_choices: Any = None) -> list[Any]:
         return [("", "Choose what to do"), *CHOICES]
 
-    def action_checkbox(self, question: Item) -> str:
+    def action_checkbox(self, question: Item) -> SafeString:
         # The stock one renders a widget's template for each row.
         return format_html(
             '<input type="checkbox" name="_selected_action" value="{}" class="action-select" aria-label="Select {}">',

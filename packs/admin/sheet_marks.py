@@ -29,7 +29,9 @@ class MarkFromSheet(DocumentMixin, FormPage):
         return "Mark from a sheet"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(reasons=FORMAT.mark_reasons, scopes=Scope.values, **self.faults, **kwargs)
+        return super().get_context_data(
+            reasons=FORMAT.mark_reasons, scopes=Scope.values, **self.faults, **kwargs
+        )
 
     def act(self, form: SheetForm) -> str:
         marks = mark_from_sheet(self.actor, self.document, form.chosen_sheet().popitem()[1])

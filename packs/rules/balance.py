@@ -29,8 +29,12 @@ def balanced(questions: Sequence[JsonObject], fixed: Container[int], plan: Plan)
     wanted = _free_wanted(len(traits), plan)
     movable = traits.keys() - free if wanted > len(free) else free
     free ^= _spread(traits, free, [index for index in sorted(movable) if index not in fixed], wanted)
-    accesses = {index: "free" if index in free or index in wildcards else "premium" for index in range(len(questions))}
-    return {i: access for i, access in accesses.items() if i not in fixed and questions[i].get("access") != access}
+    accesses = {
+        index: "free" if index in free or index in wildcards else "premium" for index in range(len(questions))
+    }
+    return {
+        i: access for i, access in accesses.items() if i not in fixed and questions[i].get("access") != access
+    }
 
 
 def _free_wanted(size: int, plan: Plan) -> int:
@@ -43,7 +47,9 @@ def _free_wanted(size: int, plan: Plan) -> int:
     return round(size * plan.free / room) if size else 0
 
 
-def _spread(traits: dict[int, tuple[Trait, ...]], free: set[int], movable: list[int], wanted: int) -> set[int]:
+def _spread(
+    traits: dict[int, tuple[Trait, ...]], free: set[int], movable: list[int], wanted: int
+) -> set[int]:
     """Change, one at a time, a question of the traits that are furthest from their share of the free ones."""
     step = 1 if wanted > len(free) else -1
     sizes = Counter(trait for own in traits.values() for trait in own)

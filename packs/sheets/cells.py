@@ -18,7 +18,7 @@ class Garbled:
 
 
 Line = tuple[int, dict[int, str | Garbled]]
-"""A row's number as the spreadsheet shows it, and its filled cells by column index."""
+"""A row's number as the spreadsheet shows it, and its filled cells by column index. Never empty."""
 
 
 def turned_into(what: str, shown: object) -> Garbled:
@@ -38,4 +38,6 @@ def folded(name: str) -> str:
 
 
 def too_many_rows() -> Refused:
-    return unreadable(f"The sheet has more than {limits.PACK_QUESTIONS:,} rows, which is the limit. Split it up.")
+    return unreadable(
+        f"The sheet has more than {limits.PACK_QUESTIONS:,} rows, which is the limit. Split it up."
+    )

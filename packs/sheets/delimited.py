@@ -53,8 +53,8 @@ def read_lines(text: str, columns: Collection[str]) -> Iterator[Line]:
         for number, row in enumerate(rows, 1):
             if len(row) > MOST_COLUMNS:
                 raise unreadable(f"Row {number} has more than {MOST_COLUMNS:,} cells, which is the limit.")
-            if any(row):
-                yield number, {index: _cell(typed) for index, cell in enumerate(row) if (typed := tidy(cell))}
+            if line := {index: _cell(typed) for index, cell in enumerate(row) if (typed := tidy(cell))}:
+                yield number, line
     except csv.Error as error:
         raise unreadable(
             f"Row {number + 1} cannot be read: a quotation mark is out of place or never closed, or a cell has "

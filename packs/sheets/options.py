@@ -55,7 +55,9 @@ def _same_id(slot: Slot, index: int, option: JsonObject) -> float:
 def _likeness(slot: Slot, index: int, option: JsonObject) -> float:
     if slot.has_id_cell and slot.id is None:  # an emptied id cell asks for a new option
         return 0
-    return fuzz.WRatio(as_text(slot.text).casefold(), as_text(option.get("text")).casefold(), score_cutoff=REWORDED)
+    return fuzz.WRatio(
+        as_text(slot.text).casefold(), as_text(option.get("text")).casefold(), score_cutoff=REWORDED
+    )
 
 
 def _same_place(slot: Slot, index: int, option: JsonObject) -> float:

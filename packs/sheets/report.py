@@ -81,10 +81,14 @@ class SheetReport:
     def _look_alikes(self) -> Iterable[Fault]:
         """Those in other packs. The hints have compared the pack's own questions."""
         reworded = (
-            edit.item for _, edit in self.edits if not edit.before or edit.before.content.get("text") != edit.item.label
+            edit.item
+            for _, edit in self.edits
+            if not edit.before or edit.before.content.get("text") != edit.item.label
         )
         items = list(islice(reworded, MOST_TEXTS_BY_MEANING))
         for item, found in zip(items, nearest([item.label for item in items]) if items else [], strict=True):
             if other := next((like.item for like in found if like.item.document != item.document), None):
-                message = f"This is much like {quoted(other.label, 90)} in “{other.document}”. Keep the better one."
+                message = (
+                    f"This is much like {quoted(other.label, 90)} in “{other.document}”. Keep the better one."
+                )
                 yield from Fault.on(item, [NEAR_DUPLICATE.at(("text",), message)])

@@ -76,7 +76,9 @@ class QuestionResource(Resource):
         self.rows: list[QuestionRow] = []
         self.stored: dict[str, list[Item]] = defaultdict(list)
         self.exported: dict[tuple[int, str], JsonObject] = {}
-        for item in sorted(pack.items[1:] if pack else [], key=lambda item: (item.is_removed, not item.is_live)):
+        for item in sorted(
+            pack.items[1:] if pack else [], key=lambda item: (item.is_removed, not item.is_live)
+        ):
             self.stored[tidy(item.key)].append(item)
 
     def dataset_of(self, items: Iterable[Item]) -> Dataset:
@@ -100,7 +102,9 @@ class QuestionResource(Resource):
         return [column for name, column in self.fields.items() if name != "stamp"]
 
     def export_resource(self, instance: dict[str, Json], **kwargs: Any) -> list[str | int]:
-        return [column.export(instance) for column in self.fields.values()]  # the stock one sorts them per row
+        return [
+            column.export(instance) for column in self.fields.values()
+        ]  # the stock one sorts them per row
 
     def before_import(self, dataset: Dataset, **kwargs: Any) -> None:
         """Fetch what the stale rows held when they were exported."""
@@ -124,10 +128,10 @@ class QuestionResource(Resource):
 
     def import_field(self, field: Field, instance: QuestionRow, row: dict[str, Any], **kwargs: Any) -> None:
         """An untouched cell changes nothing, so a value that no cell can spell is safe too."""
-        if (cell := row.get(field.column_name)) is not None:
-            # The apostrophes of an exported CSV stay when a spreadsheet saves it as XLSX.
-            if tidy(str(field.export(instance.shown))) not in (cell, unguarded(cell)):
-                instance.changes[field.column_name] = field.clean(row)
+        cell = row.get(field.column_name)
+        # The apostrophes of an exported CSV stay when a spreadsheet saves it as XLSX.
+        if cell is not None and tidy(str(field.export(instance.shown))) not in (cell, unguarded(cell)):
+            instance.changes[field.column_name] = field.clean(row)
 
     def do_instance_save(self, instance: QuestionRow, is_create: bool) -> None:
         self.rows.append(instance)

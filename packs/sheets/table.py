@@ -50,7 +50,9 @@ def read_table(data: bytes, columns: Collection[str], main: str) -> Table:
     table = _read_rows(lines, _name_columns(header, known))
     if others:
         unread = listed(quoted(title) for title, _, _ in others)
-        message = f"Only the tab {quoted(title)} was read, not {unread}. Save the file with another tab open to read that."
+        message = (
+            f"Only the tab {quoted(title)} was read, not {unread}. The tab that is open on saving counts."
+        )
         table.findings.append(book.OTHER_TAB.at((), message))
     return table
 
@@ -63,7 +65,7 @@ def _tabs(data: bytes, known: dict[str, str]) -> list[tuple[str, Iterator[Line]]
 
 
 def _find_header(lines: Iterator[Line], known: dict[str, str], main: str) -> Line | None:
-    for number, cells in islice((line for line in lines if line[1]), LINES_ABOVE_HEADER + 1):
+    for number, cells in islice(lines, LINES_ABOVE_HEADER + 1):
         names = {known.get(folded(cell)) for cell in cells.values() if isinstance(cell, str)} - {None}
         if main in names or len(names) > 1:
             return number, cells
@@ -79,7 +81,11 @@ def _name_columns(header: Line, known: dict[str, str]) -> dict[int, str]:
         name, column = known.get(folded(typed)), f"Column {get_column_letter(index + 1)}, {quoted(typed)},"
         if name is None:
             near = process.extractOne(folded(typed), list(known), scorer=fuzz.ratio, score_cutoff=60)
-            advice = f"Rename it to “{known[near[0]]}” if that is meant" if near else "Name it as the template does"
+            advice = (
+                f"Rename it to “{known[near[0]]}” if that is meant"
+                if near
+                else "Name it as the template does"
+            )
             faults.append(f"{column} is unknown. {advice}, or delete it.")
         elif name in names.values():
             faults.append(f"{column} is the second of that name. Keep one of them.")
@@ -94,7 +100,7 @@ def _name_columns(header: Line, known: dict[str, str]) -> dict[int, str]:
 
 def _read_rows(lines: Iterator[Line], names: dict[int, str]) -> Table:
     dataset, findings = Dataset(headers=[ROW, *names.values()]), []
-    for count, (number, cells) in enumerate((line for line in lines if line[1]), 1):
+    for count, (number, cells) in enumerate(lines, 1):
         if count > limits.PACK_QUESTIONS:
             raise too_many_rows()
         if faults := list(_cell_faults(number, cells, names)):
@@ -118,4 +124,6 @@ def _cell_faults(number: int, cells: dict[int, str | Garbled], names: dict[int, 
         if isinstance(cell, Garbled):
             yield book.CELL.at((number, names[index]), cell.message)
         elif UNSTORABLE.search(cell):
-            yield book.CELL.at((number, names[index]), "This holds a character that cannot be stored. Retype it.")
+            yield book.CELL.at(
+                (number, names[index]), "This holds a character that cannot be stored. Retype it."
+            )

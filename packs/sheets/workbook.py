@@ -39,7 +39,7 @@ class Xlsx(base_formats.XLSX):
         for number, row in enumerate(dataset, 2):
             for index, value in enumerate(row, 1):
                 cell = sheet.cell(number, index)
-                cell._style = model._style  # type: ignore[attr-defined]  # styling each takes twice as long
+                cell._style = model._style  # type: ignore[attr-defined, union-attr]  # styling each takes twice as long
                 if isinstance(value, int):
                     cell.value = value
                 elif value:
@@ -64,5 +64,7 @@ class Xlsx(base_formats.XLSX):
 def _escaped(text: str, row: int) -> str:
     escaped = NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
     if len(escaped) > LONGEST_CELL:
-        raise Refused(f"Row {row} has a text of over {LONGEST_CELL:,} characters, too long for XLSX. Use CSV.")
+        raise Refused(
+            f"Row {row} has a text of over {LONGEST_CELL:,} characters, too long for XLSX. Use CSV."
+        )
     return escaped

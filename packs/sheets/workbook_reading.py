@@ -24,11 +24,15 @@ FILLED_CELL = re.compile(rb"<(?:\w+:)?(?:v|is)>")
 MOST_TAGS_HELD = 300_000
 MOST_TAGS = 8_000_000
 MOST_CELLS_VISITED = 20_000_000
+LAST_ROW = 1_048_576  # as in Excel
+
+# They are about features that it would drop on saving, and nothing is saved here.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
 
 OVERGROWN = (
-    "The workbook holds far more cells or formatting than {:,} questions need, which is past the limit. "
+    f"The workbook has far more cells or formatting than the limit of {limits.PACK_QUESTIONS:,} rows needs. "
     "Copy the rows into a new workbook, or save them as CSV."
-).format(limits.PACK_QUESTIONS)
+)
 
 
 def read_tabs(data: bytes) -> list[tuple[str, Iterator[Line]]]:
@@ -37,15 +41,16 @@ def read_tabs(data: bytes) -> list[tuple[str, Iterator[Line]]]:
         _check_size(data)
         book = load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
         tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
-        return [(tab.title, _lines(tab, data)) for tab in sorted(tabs, key=lambda tab: tab is not book.active)]
+        return [
+            (tab.title, _lines(tab, data)) for tab in sorted(tabs, key=lambda tab: tab is not book.active)
+        ]
 
 
 @contextmanager
 def _as_refusal() -> Iterator[None]:
     """A damaged file fails in zipfile, zlib, the XML parser or openpyxl, with an error of almost any class."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # about features that openpyxl would drop on saving
-            yield
+        yield
     except Refused:
         raise
     except Exception as error:
@@ -58,7 +63,9 @@ def _check_size(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_XLSX_BYTES:
             megabytes = limits.UNPACKED_XLSX_BYTES // limits.MEGABYTE
-            raise unreadable(f"The workbook unpacks to more than {megabytes} MB, which is the limit. Split it up.")
+            raise unreadable(
+                f"The workbook unpacks to more than {megabytes} MB, which is the limit. Split it up."
+            )
         for part in archive.infolist():
             with archive.open(part) as file:
                 content = file.read(part.file_size)  # no more than it declares
@@ -94,7 +101,8 @@ def _lines(tab: Any, data: bytes) -> Iterator[Line]:
                     f"This is a formula with no result ({quoted(str(formula.value))}). "
                     "If it is meant as text, format the column as text and type it again."
                 )
-        yield number, dict(sorted(line.items()))
+        if line:
+            yield number, line
 
 
 def _results(title: str, data: bytes) -> Iterator[tuple[int, dict[int, Any]]]:
@@ -106,19 +114,14 @@ def _results(title: str, data: bytes) -> Iterator[tuple[int, dict[int, Any]]]:
 
 def _rows(tab: Any) -> Iterator[tuple[int, dict[int, Any]]]:
     tab.reset_dimensions()  # some programs state a wrong size, which would cut rows off
-    rows, visited = enumerate(tab.iter_rows(), 1), 0
-    while True:
-        with _as_refusal():
-            for number, row in rows:
-                visited += len(row) + 10
-                if visited > MOST_CELLS_VISITED:
-                    raise unreadable(OVERGROWN)
-                if row:
-                    break
-            else:
-                return
-        # "str" is a formula's result, which may be an empty text.
-        yield number, {i: cell for i, cell in enumerate(row) if cell.value is not None or cell.data_type == "str"}
+    visited = 0
+    with _as_refusal():
+        for number, row in enumerate(tab.iter_rows(), 1):
+            visited += len(row)
+            if visited > MOST_CELLS_VISITED or number > LAST_ROW:
+                raise unreadable(OVERGROWN)
+            # "str" is a formula's result, which may be an empty text.
+            yield number, {i: c for i, c in enumerate(row) if c.value is not None or c.data_type == "str"}
 
 
 def _shown(cell: Any) -> str | Garbled:

@@ -2,8 +2,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
+from django.db import transaction
 
 from closer_cms.accounts.roles import Actor
+from closer_cms.core.reading import read_bytes
 from closer_cms.library.actions.import_files import (
     ImportRefused,
     Options,
@@ -12,10 +14,8 @@ from closer_cms.library.actions.import_files import (
     preview_import,
 )
 from closer_cms.library.command import WRONG_CALL, LibraryCommand, actor_named, add_by_argument
-from closer_cms.library.files import read_paths
-from django.db import transaction
-from closer_cms.core.reading import read_bytes
 from closer_cms.library.draft import Edit
+from closer_cms.library.files import read_paths
 from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document
 from packs.actions.import_sheet import NewPack, SheetImport, SheetRefused, import_sheet
@@ -71,7 +71,9 @@ class Command(LibraryCommand):
                 transaction.set_rollback(dry_run)
         except SheetRefused as refusal:
             self.show_sheet(path, refusal.report)
-            raise CommandError("Nothing was imported." if refusal.report.is_refused else NEEDS_OVERWRITE) from refusal
+            raise CommandError(
+                "Nothing was imported." if refusal.report.is_refused else NEEDS_OVERWRITE
+            ) from refusal
         for path, report in zip(paths, reports, strict=True):
             self.show_sheet(path, report)
 
@@ -116,7 +118,9 @@ def _pack_named(key: str | None, new_key: str | None) -> Document | NewPack | No
 
 
 def _check_sheet_call(paths: list[Path], choices: Options) -> None:
-    if other := next((path for path in paths if path.suffix.lower() in (".json", ".zip") or path.is_dir()), None):
+    if other := next(
+        (path for path in paths if path.suffix.lower() in (".json", ".zip") or path.is_dir()), None
+    ):
         raise _wrong_call(f"--pack and --new-pack are for sheets. Import {other} without them.")
     if choices.shipped:
         raise _wrong_call("--shipped is for the JSON that an app ships, not for a sheet. Leave it out.")
