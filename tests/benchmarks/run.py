@@ -1,0 +1,118 @@
+import re
+import shutil
+import statistics
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+from django.urls import reverse
+
+from closer_cms.accounts.roles import Role
+from closer_cms.core.progress import with_progress
+from tests.benchmarks.library import add_daily_pack, grow_to
+from tests.benchmarks.steps import KEY, Steps
+from tests.support import item_of, make_actor
+from tests.system.installation import Installation
+
+SMALL, LARGE = 5_000, 50_000
+ROUNDS = 15
+
+GOALS = [
+    ("list 50 questions", "list", "plain_list", 1.5),
+    ("open a question", "open", "plain_form", 2.5),
+    ("save a question", "save", "plain_save", 4),
+    ("record one verdict", "verdict", "plain_save", 2),
+    ("pack page", "pack_page", "plain_list", 4),
+    ("batch page", "batch_page", "plain_list", 4),
+    ("home page", "home_page", "plain_list", 4),
+    ("import 511 rows", "import_sheet", "plain_import", 1),
+    ("release the 511 pack", "release", "plain_list", 10),
+]
+
+
+class Stopwatch:
+    def __init__(self):
+        self.runs = defaultdict(list)
+        self.label = None
+
+    @contextmanager
+    def timed(self):
+        start = time.perf_counter()
+        yield
+        self.runs[self.label].append(time.perf_counter() - start)
+
+    def take(self, steps, name, size):
+        self.label = name, size
+        getattr(steps, name)()
+
+    def milliseconds(self, name, size):
+        """The first run warms up, and is left out."""
+        return statistics.median(self.runs[name, size][1:]) * 1000
+
+
+def signed_in(actor):
+    client = Client()
+    client.force_login(actor.user, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def use(database):
+    connection.close()
+    connection.settings_dict["NAME"] = database
+    connection.ensure_connection()
+
+
+def peak_megabytes(steps):
+    """Of a real server on the large library, after it has served each page a few times."""
+    variables = {"CLOSER_DATA_DIR": str(settings.DATA_DIR)}
+    item = item_of(steps.daily, KEY)
+    pages = ["/admin/", reverse("admin:packs_question_changelist"), reverse("admin:packs_pack_changelist")]
+    pages += [thing.get_absolute_url() for thing in (steps.daily, item, steps.daily.batches.first())]
+    with Installation(variables).serving() as server:
+        visitor = server.visitor(steps.editor)
+        for url in [*pages, reverse("releases:prepare"), reverse("releases:zip", args=["latest"])] * 8:
+            assert visitor.get(url).status == 200
+            assert visitor.post(reverse("hints:nearest"), {"item": item.pk}).status == 200
+        status = Path(f"/proc/{server.process.pid}/status")
+        return status.exists() and int(re.search(r"VmHWM:\s+(\d+)", status.read_text())[1]) // 1024
+
+
+def main():
+    call_command("migrate", run_syncdb=True, verbosity=0)
+    editor, reviewer = make_actor("editor", is_superuser=True), make_actor("reviewer", Role.REVIEWER)
+    watch = Stopwatch()
+    steps = Steps(add_daily_pack(editor, reviewer), editor, signed_in(editor), signed_in(reviewer), watch.timed)
+    databases = {SMALL: settings.DATA_DIR / "small.sqlite3", LARGE: connection.settings_dict["NAME"]}
+    grow_to(SMALL, editor)
+    connection.close()
+    shutil.copy(databases[LARGE], databases[SMALL])
+    grow_to(LARGE, editor)
+
+    # Taking turns, so that whatever else the machine does falls on both sides of every ratio.
+    names = dict.fromkeys(name for _, step, baseline, _ in GOALS for name in (baseline, step))
+    for _ in with_progress(range(ROUNDS + 1), "Timing"):
+        for size, database in databases.items():
+            use(database)
+            for name in names:
+                watch.take(steps, name, size)
+    for size, database in databases.items():
+        use(database)
+        for _ in range(ROUNDS + 1):
+            watch.take(steps, "look_alikes", size)
+
+    print(f"| Step | Product | Baseline | Ratio | Goal | At {LARGE:,} (goal 1.5) |\n|---|---|---|---|---|---|")
+    for title, step, baseline, goal in GOALS:
+        ours, theirs = watch.milliseconds(step, SMALL), watch.milliseconds(baseline, SMALL)
+        ratio, growth = ours / theirs, watch.milliseconds(step, LARGE) / ours
+        print(
+            f"| {title} | {ours:.0f} ms | {theirs:.0f} ms | {ratio:.2f}{', a miss' * (ratio > goal)} | {goal} "
+            f"| {growth:.2f}{', a miss' * (growth > 1.5)} |"
+        )
+    small, large = (watch.milliseconds("look_alikes", size) for size in databases)
+    print(f"| look-alikes for a batch | {small:.0f} ms | | | | {large / small:.2f} |")
+    print(f"\nPeak memory of the server at {LARGE:,} questions: {peak_megabytes(steps) or 'unknown'} MB")
