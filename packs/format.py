@@ -6,7 +6,7 @@ from closer_cms.accounts.roles import Actor
 from closer_cms.core.canonical import Json, JsonObject, compact, to_bytes
 from closer_cms.core.findings import Finding
 from closer_cms.core.sources import HEADER, Parts, Source, Summary
-from closer_cms.core.values import as_list, as_object, as_text
+from closer_cms.core.values import as_list, as_object, as_text, listed
 from closer_cms.library.contents import Blocker, Contents, Fault
 from closer_cms.library.draft import Draft
 from closer_cms.library.format import Format
@@ -19,6 +19,7 @@ from packs.rules import book, hints, pack_checks, pack_file, questions, schemas
 from packs.rules.header import file_header, file_name_of, pack_id_of, plan_of, stored_header
 from packs.rules.plan import Plan
 from packs.rules.question_checks import check_question
+from packs.sheets.book import RULES as SHEET_RULES
 
 
 class PackFormat(Format):
@@ -27,7 +28,7 @@ class PackFormat(Format):
     noun = "pack"
     folder = "packs"
     menu = [("Packs", "admin:packs_pack_changelist"), ("Questions", "admin:packs_question_changelist")]
-    rule_books = [book.RULES, hints.RULES]
+    rule_books = [book.RULES, hints.RULES, SHEET_RULES]
     card_template = "packs/card.html"
     guide_template = "packs/guide.html"
     page_scripts = ["hints/look-alikes.js"]
@@ -144,10 +145,13 @@ class PackFormat(Format):
             yield from check_patches(draft)
 
     def blockers(self, contents: Contents) -> Iterable[Blocker]:
-        url = reverse("packs:report", args=[contents.document.pk])
-        return [
-            Blocker(str(day), url) for day in gate.gates(contents) if day.status is not gate.Status.PASSED
+        due = [
+            each.day.title() or "the pack"
+            for each in gate.gates(contents)
+            if each.status != gate.Status.PASSED
         ]
+        url = reverse("packs:report", args=[contents.document.pk])
+        return [Blocker(f"The sample gate is still to be passed for {listed(due)}.", url)] if due else []
 
     def files(self, contents: Contents) -> dict[str, bytes]:
         header, live = contents.header.content, [item.content for item in contents.live]

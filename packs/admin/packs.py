@@ -34,8 +34,11 @@ class PackAdmin(DocumentListAdmin):
     empty_text = "There is no pack yet. Start a new one, or import the JSON that your app ships."
 
     def get_buttons(self, request: HttpRequest) -> list[tuple[str, str]]:
-        buttons = [*super().get_buttons(request), ("Look-alikes", reverse("hints:look_alikes"))]
-        return [*buttons, ("Word lists", reverse("hints:words"))] if actor_of(request).is_lead else buttons
+        actor, buttons = actor_of(request), super().get_buttons(request)
+        if actor.is_editor:
+            buttons.insert(1, ("New pack from a sheet", reverse("packs:new_from_sheet")))
+        buttons.append(("Look-alikes", reverse("hints:look_alikes")))
+        return [*buttons, ("Word lists", reverse("hints:words"))] if actor.is_lead else buttons
 
 
 class PackPage(DocumentPage):

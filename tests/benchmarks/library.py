@@ -2,8 +2,8 @@
 
 import random
 
-from packs.actions.sample_gate import draw_sample, find_fun
 from closer_cms.review.actions.verdicts import Seen
+from packs.actions.sample_gate import draw_sample, find_fun
 from packs.rules.questions import DAY_TAGS
 from tests.benchmarks.baseline.models import FlatQuestion
 from tests.packs.made_up import daily_pack, pack
@@ -31,7 +31,9 @@ def flat_row(question, pack_id):
 
 
 def store(actor, document, **options):
-    FlatQuestion.objects.bulk_create(FlatQuestion(**flat_row(q, document["id"])) for q in document["questions"])
+    FlatQuestion.objects.bulk_create(
+        FlatQuestion(**flat_row(q, document["id"])) for q in document["questions"]
+    )
     return import_json(actor, document, **options)
 
 

@@ -11,13 +11,13 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
+from tests.system.installation import Installation
 
 from closer_cms.accounts.roles import Role
 from closer_cms.core.progress import with_progress
 from tests.benchmarks.library import add_daily_pack, grow_to
 from tests.benchmarks.steps import KEY, Steps
 from tests.support import item_of, make_actor
-from tests.system.installation import Installation
 
 SMALL, LARGE = 5_000, 50_000
 ROUNDS = 15
@@ -86,7 +86,9 @@ def main():
     call_command("migrate", run_syncdb=True, verbosity=0)
     editor, reviewer = make_actor("editor", is_superuser=True), make_actor("reviewer", Role.REVIEWER)
     watch = Stopwatch()
-    steps = Steps(add_daily_pack(editor, reviewer), editor, signed_in(editor), signed_in(reviewer), watch.timed)
+    steps = Steps(
+        add_daily_pack(editor, reviewer), editor, signed_in(editor), signed_in(reviewer), watch.timed
+    )
     databases = {SMALL: settings.DATA_DIR / "small.sqlite3", LARGE: connection.settings_dict["NAME"]}
     grow_to(SMALL, editor)
     connection.close()
@@ -105,7 +107,9 @@ def main():
         for _ in range(ROUNDS + 1):
             watch.take(steps, "look_alikes", size)
 
-    print(f"| Step | Product | Baseline | Ratio | Goal | At {LARGE:,} (goal 1.5) |\n|---|---|---|---|---|---|")
+    print(
+        f"| Step | Product | Baseline | Ratio | Goal | At {LARGE:,} (goal 1.5) |\n|---|---|---|---|---|---|"
+    )
     for title, step, baseline, goal in GOALS:
         ours, theirs = watch.milliseconds(step, SMALL), watch.milliseconds(baseline, SMALL)
         ratio, growth = ours / theirs, watch.milliseconds(step, LARGE) / ours

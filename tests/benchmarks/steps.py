@@ -13,6 +13,7 @@ from django.test import Client
 from django.urls import reverse
 
 from closer_cms.accounts.roles import Actor
+from closer_cms.library.actions.restore import delete_document
 from closer_cms.library.models import Document
 from closer_cms.review.actions.verdicts import Seen
 from packs.actions.import_sheet import NewPack, SheetImport, import_sheet
@@ -21,7 +22,6 @@ from packs.rules.plan import DAILY_ID
 from tests.benchmarks.baseline.models import FlatQuestion
 from tests.benchmarks.baseline.site import FlatResource
 from tests.benchmarks.library import flat_row
-from closer_cms.library.actions.restore import delete_document
 from tests.support import contents_of, item_of, release_all
 
 KEY = "daily_friday_030"
@@ -92,7 +92,9 @@ class Steps:
     def verdict(self):
         item = item_of(self.daily, KEY)
         values = urlencode({"approve": Seen.now(item)})
-        assert self.post(self.reviewer, item.entries.get().batch.get_absolute_url(), values, 200).json()["given"]
+        assert self.post(self.reviewer, item.entries.get().batch.get_absolute_url(), values, 200).json()[
+            "given"
+        ]
 
     def pack_page(self):
         self.get(self.editor, self.daily.get_absolute_url())
@@ -122,4 +124,6 @@ class Steps:
     def sheet(self):
         rows = [flat_row(item.content, "") for item in contents_of(self.daily).live]
         headers = [name for name in rows[0] if name != "pack"]
-        return tablib.Dataset(*([row[name] for name in headers] for row in rows), headers=headers).csv.encode()
+        return tablib.Dataset(
+            *([row[name] for name in headers] for row in rows), headers=headers
+        ).csv.encode()

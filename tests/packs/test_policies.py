@@ -168,7 +168,7 @@ class TestSampleGate:
 
     def test_only_a_changed_day_needs_it_and_the_release_waits(self, lead, patched):
         assert statuses(patched) == {"monday": Status.DUE}
-        with pytest.raises(Refused, match="Monday needs a sample drawn"):
+        with pytest.raises(Refused, match="still to be passed for Monday"):
             release_all(lead)
 
     def test_an_open_draw_is_not_drawn_again(self, reviewer, patched):
