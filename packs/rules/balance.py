@@ -62,7 +62,7 @@ def _spread(
     for _ in range(min(abs(wanted - len(free)), len(movable))):
         kind = max(
             (kind for kind, indexes in alike.items() if indexes),
-            key=lambda kind: step * sum(owed[trait] / sizes[trait] ** 0.5 for trait in kind),
+            key=lambda kind: step * sum(owed[trait] for trait in kind),
         )
         chosen.add(alike[kind].pop())
         for trait in kind:

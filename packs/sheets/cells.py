@@ -1,6 +1,7 @@
 """What the two file formats hand on: numbered lines of text."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from closer_cms.core import limits
@@ -34,7 +35,7 @@ def tidy(text: str) -> str:
 
 def folded(name: str) -> str:
     """A header or a choice without its case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def too_many_rows() -> Refused:

@@ -12,7 +12,13 @@ from closer_cms.core.values import is_whole, quoted
 from packs.rules.questions import split_tags
 from packs.sheets.cells import folded
 
-WHOLE_NUMBER = re.compile(r"([+-]?\d{1,15})(?:[.,]0{1,2}|\.0+)?")
+# Three digits after a point or comma are left out: 1.000 is one to some people and a thousand to others.
+NUMBER = re.compile(r"[+-]?\d{1,15}(\.(?!\d{3}$)\d{1,15})?(e[+-]?\d\d?)?", re.IGNORECASE)
+
+
+def whole_number(text: str) -> int | None:
+    plain = text.replace("−", "-").replace(",", ".")
+    return int(float(plain)) if NUMBER.fullmatch(plain) and float(plain).is_integer() else None
 
 
 class TextWidget(Widget):
@@ -41,15 +47,15 @@ class ChoiceWidget(TextWidget):
 
 class DepthWidget(ChoiceWidget):
     def read(self, text: str) -> Json:
-        number = WHOLE_NUMBER.fullmatch(text)
-        return int(number[1]) if number else super().read(text)
+        number = whole_number(text)
+        return super().read(text) if number is None else number
 
 
 class WholeNumberWidget(TextWidget):
     def read(self, text: str) -> int:
-        if number := WHOLE_NUMBER.fullmatch(text.replace("−", "-")):
-            return int(number[1])
-        raise ValueError(f"{quoted(text)} is not a whole number. Write digits only, such as 5 or 1000.")
+        if (number := whole_number(text)) is not None:
+            return number
+        raise ValueError(f"{quoted(text)} is not a plain whole number. Write digits only, such as 5 or 1000.")
 
     def render(self, value: Json, obj: Any = None, **kwargs: Any) -> str | int:
         return value if is_whole(value) and abs(value) < 10**15 else super().render(value)
