@@ -6,7 +6,7 @@ from closer_cms.library.formats import all_formats
 from closer_cms.site.health import health
 
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("", RedirectView.as_view(pattern_name="admin:index"), name="home"),
     path("health/", health, name="health"),
     path("admin/people/", include("closer_cms.accounts.urls")),
     path("admin/library/", include("closer_cms.library.urls")),

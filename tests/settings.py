@@ -11,7 +11,7 @@ atexit.register(shutil.rmtree, os.environ["CLOSER_DATA_DIR"], ignore_errors=True
 from closer_cms.settings import *  # noqa: E402, F403
 from closer_cms.settings import DATA_DIR, DATABASES  # noqa: E402
 
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = ["tests.hashers.QuickHasher"]
 MEANING_MODEL = ""  # the tests of meaning switch it on
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):

@@ -1,0 +1,83 @@
+"""axe finds nothing serious on any page, in either theme."""
+
+import os
+from pathlib import Path
+
+import pytest
+from django.urls import reverse
+
+from closer_cms.core.canonical import to_bytes
+from tests.routes import routes
+from tests.scene import furnish, sample_files
+
+AXE = Path(__file__).parent / "axe" / "node_modules" / "axe-core" / "axe.min.js"
+RUN_AXE = """async () => {
+  for (const details of document.querySelectorAll("details")) details.open = true;
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${id}, ${nodes.length} times: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`);
+}"""
+
+
+@pytest.fixture
+def axe():
+    if not AXE.exists():
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("needs `npm ci --prefix tests/browser/axe`")
+    return AXE
+
+
+def page_urls(scene, client):
+    urls = [route.url for route in routes(scene) if "lead" in route.opens]
+    one_of_each_type = {item.facets.get("type"): item for item in scene.pack.items.all()}
+    items = [
+        *one_of_each_type.values(),
+        *scene.questionnaire.items.all()[:2],
+        scene.decision_set.items.first(),
+    ]
+    batches = [document.batches.last() for document in (scene.questionnaire, scene.decision_set)]
+    urls += [found.get_absolute_url() for found in (*items, *batches, scene.daily)]
+    responses = {url: client.get(url) for url in urls}
+    return [url for url, got in responses.items() if got.status_code == 200 and "html" in got["Content-Type"]]
+
+
+def visit_everything(page, scene, client):
+    """Yields a name whenever the page shows something new."""
+    for url in [*page_urls(scene, client), "/admin/nothing-here/"]:
+        page.goto(url, wait_until="load")
+        yield url
+
+    page.goto(reverse("library:import"))
+    faulty = to_bytes(sample_files()["draft.json"] | {"count": 9})
+    page.get_by_label("Files").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": faulty})
+    page.get_by_role("button", name="Preview").first.click()
+    page.get_by_text("pack.metadata-count").first.wait_for()
+    yield "an import's preview"
+
+    page.goto(reverse("packs:write", args=[scene.draft.pk]))
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.get_by_text("Not saved.").wait_for()
+    yield "a refused question"
+
+    page.goto(reverse("people:list"))
+    page.get_by_label("Username").fill("ada")
+    page.get_by_role("button", name="Add, and show").click()
+    page.locator("#password").wait_for()
+    yield "a new person's password"
+
+    page.context.clear_cookies()
+    page.goto(reverse("admin:login"))
+    yield "signing in"
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious(axe, page_of, client_of, theme):
+    scene = furnish()
+    page = page_of(scene.lead, color_scheme=theme, reduced_motion="reduce")
+    page.on("dialog", lambda leaving: leaving.accept())
+    page.add_init_script(path=axe)
+
+    found = {name: page.evaluate(RUN_AXE) for name in visit_everything(page, scene, client_of(scene.lead))}
+
+    assert {name: faults for name, faults in found.items() if faults} == {}
+    assert len(found) > 50

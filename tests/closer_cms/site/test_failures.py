@@ -1,0 +1,82 @@
+"""What people and load balancers see when something is wrong."""
+
+import pytest
+from django.db import OperationalError, connection
+from django.test import Client
+from django.urls import reverse
+
+from closer_cms.site.checks import check_environment
+from closer_cms.site.management.commands.serve import names_for
+
+
+def gone(*query):
+    raise OperationalError("the server has gone away")
+
+
+def test_health_follows_the_database(client, db):
+    assert client.get("/health/").json() == {"status": "ok"}
+
+    with connection.execute_wrapper(gone):
+        response = client.get("/health/")
+
+    assert (response.status_code, response.json()) == (503, {"status": "no database"})
+
+
+def test_a_crash_gets_a_page_that_needs_no_database_and_gives_nothing_away(lead, client_of):
+    client = client_of(lead)
+    client.raise_request_exception = False
+
+    with connection.execute_wrapper(gone):
+        response = client.get(reverse("admin:index"))
+
+    assert response.status_code == 500
+    assert "Something went wrong on the server" in response.text
+    assert "gone away" not in response.text
+
+
+def test_a_post_without_its_token_is_told_how_to_get_on(db):
+    response = Client(enforce_csrf_checks=True).post(reverse("admin:login"))
+
+    assert response.status_code == 403
+    assert "copy what you typed" in response.text
+
+
+def test_a_form_past_the_size_limit_is_told_so(lead, client_of, settings):
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 100
+
+    response = client_of(lead).post(reverse("people:list"), {"username": "a" * 200})
+
+    assert response.status_code == 400
+    assert "it was too large" in response.text
+
+
+@pytest.mark.parametrize(
+    ("changed", "found"),
+    [
+        ({}, []),
+        ({"PUBLIC_URL": "https://cms.example.com:8443", "TRUSTED_PROXY": "::1"}, []),
+        ({"PUBLIC_URL": "https://example.com/cms"}, ["closer.E001"]),
+        ({"GIVEN_SECRET_KEY": "changeme"}, ["closer.E002"]),
+        ({"TRUSTED_PROXY": "proxy.internal"}, ["closer.E003"]),
+        ({"BATCH_SIZE": 0}, ["closer.E004"]),
+        ({"DEBUG": True, "PUBLIC_URL": "https://example.com"}, ["closer.E005"]),
+        ({"DATABASE_URL": "postgres:///closer"}, ["closer.W001"]),
+    ],
+)
+def test_mistakes_in_the_environment_are_reported(settings, changed, found):
+    for name, value in ({"DATABASE_URL": "", "GIVEN_SECRET_KEY": ""} | changed).items():
+        setattr(settings, name, value)
+
+    assert [message.id for message in check_environment()] == found
+
+
+@pytest.mark.parametrize(
+    ("host", "named", "added"),
+    [("::1", [], ["[::1]"]), ("0.0.0.0", [], ["*"]), ("0.0.0.0", ["cms.example.com"], [])],
+)
+def test_a_server_answers_to_any_name_only_if_it_listens_everywhere_and_was_given_none(
+    settings, host, named, added
+):
+    settings.NAMED_HOSTS = named
+
+    assert names_for(host) == added

@@ -1,0 +1,47 @@
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def program(new_installation):
+    return new_installation("sqlite")
+
+
+def test_help_leads_with_the_products_commands_and_makes_no_data_folder(program):
+    listed = [line.split()[0] for line in program.must("--help").splitlines() if line.startswith("  ")]
+
+    assert listed[0] == "serve"
+    assert {"validate", "import_content", "release", "backup"} < set(listed)
+    assert "flush" not in listed
+    assert not Path(program.variables["CLOSER_DATA_DIR"]).exists()
+
+
+def test_the_version_is_the_products(program):
+    assert program.must("--version") == version("closer-cms") + "\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["valdate"], "Did you mean validate?"),
+        (["serve", "--port", "70000"], "up to 65535"),
+        (["serve", "--dem"], "Spell out --demo"),
+        (["backup"], "required: FILE"),
+    ],
+)
+def test_a_wrong_call_ends_with_status_2(program, arguments, advice):
+    run = program.run(*arguments)
+
+    assert (run.returncode, advice in run.stderr) == (2, True)
+
+
+def test_a_superuser_can_be_made_before_anything_else(program):
+    with_password = program.having(DJANGO_SUPERUSER_PASSWORD="a long test password")
+
+    out = with_password.must(
+        "createsuperuser", "--no-input", "--username", "root", "--email", "a@example.com"
+    )
+
+    assert out == "Superuser created successfully.\n"
