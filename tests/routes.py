@@ -38,9 +38,11 @@ class Route:
     typed: dict = field(default_factory=dict)
     """What is posted, over what the page's own form holds."""
 
+    query: str = ""
+
     @property
     def url(self):
-        return reverse(self.name, args=[getattr(arg, "pk", arg) for arg in self.args])
+        return reverse(self.name, args=[getattr(arg, "pk", arg) for arg in self.args]) + self.query
 
 
 def routes(it):
@@ -51,6 +53,7 @@ def routes(it):
         *review(it),
         *releases(it),
         *packs(it),
+        *sheets(it),
         *hints(it),
         *cuddler(it),
         *decisions(it),
@@ -145,9 +148,10 @@ def releases(it):
 
 def packs(it):
     written = {"type": "written", "text": "What made you laugh today?"}
+    in_bulk = {"action": "bench", "_selected_action": it.waiting.pk}
     return [
         Route("admin:packs_pack_changelist", [], TEAM),
-        Route("admin:packs_question_changelist", [], TEAM),
+        Route("admin:packs_question_changelist", [], TEAM, EDITORS, typed=in_bulk),
         Route("packs:new", [], TEAM, EDITORS, typed={"title": "Road trip"}),
         Route("packs:document", [it.pack], TEAM),
         Route("packs:header", [it.header], TEAM, EDITORS, typed={"title": "Nights"}),
@@ -161,6 +165,29 @@ def packs(it):
         Route("packs:preview_new", [it.draft], asks=TEAM, typed=written),
         Route("packs:preview", [it.marked], asks=TEAM, typed=written),
         Route("packs:remove", [it.marked], changes=EDITORS),
+    ]
+
+
+def sheets(it):
+    rows = {"pasted": "text\nWhat made you laugh today?"}
+    marks = {"pasted": f"id,reasons,scope\n{it.waiting.key},duplicate,prompt_only"}
+    return [
+        Route(
+            "packs:grid",
+            [],
+            EDITORS,
+            EDITORS,
+            typed={f"{it.waiting.pk}-text": "Which will it be?"},
+            query=f"?q={it.waiting.key}",
+        ),
+        Route("packs:balance", [it.draft], EDITORS, EDITORS),
+        Route("packs:new_from_sheet", [], EDITORS, asks=EDITORS, typed=rows),
+        Route("packs:import_sheet", [it.draft], EDITORS, asks=EDITORS, typed=rows),
+        Route("packs:export", [it.pack, "csv"], EDITORS),
+        Route("packs:export_list", ["csv"], EDITORS),
+        Route("packs:template", ["xlsx"], EDITORS),
+        Route("packs:mark_sheet", [it.draft], REVIEWERS, REVIEWERS, typed=marks),
+        Route("packs:export_marks", [it.draft, "csv"], REVIEWERS),
     ]
 
 
@@ -196,6 +223,7 @@ def cuddler(it):
 
 def decisions(it):
     whole, decision = [it.decision_set], [it.decision]
+    reworded = json.dumps({"type": "date", "instructions": "By when do we answer?"})
     grid = json.dumps(to_grid({"rows": [], "otherwise": "care"}))
     question = {
         "id": "is_polite",
@@ -208,7 +236,7 @@ def decisions(it):
         Route("decisions:add", [it.decision_set, "input"], TEAM, EDITORS, typed=question),
         Route("decisions:try", whole, TEAM),
         Route("decisions:response", whole, TEAM, asks=TEAM, typed={"response": "{}"}),
-        Route("decisions:item", [item_of(it.decision_set, "is_refundable")], TEAM, EDITORS, typed=question),
+        Route("decisions:item", decision, TEAM, EDITORS, typed={"definition": reworded}),
         Route("decisions:delete", decision, changes=EDITORS),
         Route("decisions:move_up", decision, changes=EDITORS),
         Route("decisions:table", [item_of(it.decision_set, "desk")], TEAM, EDITORS, typed={"grid": grid}),

@@ -44,7 +44,7 @@ class LibraryCommand(FileCommand, ABC):
         self.run(**options)
 
     @abstractmethod
-    def run(self, **options: Any) -> None: ...
+    def run(self, *args: Any, **options: Any) -> None: ...
 
 
 def add_by_argument(parser: CommandParser) -> None:

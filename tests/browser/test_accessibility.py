@@ -11,11 +11,14 @@ from tests.routes import routes
 from tests.scene import furnish, sample_files
 
 AXE = Path(__file__).parent / "axe" / "node_modules" / "axe-core" / "axe.min.js"
-RUN_AXE = """async () => {
+RUN_AXE = """async (theme) => {
+  for (const transition of document.getAnimations()) transition.cancel();
   for (const details of document.querySelectorAll("details")) details.open = true;
-  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  // A theme changes only colours, so the other rules run once.
+  const only = theme === "dark" ? { runOnly: ["color-contrast", "link-in-text-block"] } : {};
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...only });
   return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .map(({ id, nodes }) => `${id}, ${nodes.length} times: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`);
+    .map(({ id, nodes: [first] }) => `${id}: ${first.html.slice(0, 200)} ${first.failureSummary}`);
 }"""
 
 
@@ -70,14 +73,19 @@ def visit_everything(page, scene, client):
     yield "signing in"
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious(axe, page_of, client_of, theme):
+def test_axe_finds_nothing_serious(axe, page_of, client_of):
     scene = furnish()
-    page = page_of(scene.lead, color_scheme=theme, reduced_motion="reduce")
+    page = page_of(scene.lead, reduced_motion="reduce")
     page.on("dialog", lambda leaving: leaving.accept())
     page.add_init_script(path=axe)
+    page.on("console", lambda line: "Content Security" in line.text and print("CSP", page.url, line.location))
+    visited, faults = set(), []
 
-    found = {name: page.evaluate(RUN_AXE) for name in visit_everything(page, scene, client_of(scene.lead))}
+    for name in visit_everything(page, scene, client_of(scene.lead)):
+        visited.add(name)
+        for theme in ("light", "dark"):
+            page.emulate_media(color_scheme=theme)
+            faults += [f"{name}, {theme}: {fault}" for fault in page.evaluate(RUN_AXE, theme)]
 
-    assert {name: faults for name, faults in found.items() if faults} == {}
-    assert len(found) > 50
+    assert not faults, "\n".join(faults)
+    assert len(visited) > 50

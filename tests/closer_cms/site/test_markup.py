@@ -26,7 +26,7 @@ def breaches(page):
         is_inline_script = tag == "script" and not loads and attributes.get("type") != "application/json"
         is_inline_style = tag == "style" or "style" in attributes
         has_handler = any(name.startswith("on") for name in attributes)
-        is_foreign = loads and not loads.startswith("/static/")
+        is_foreign = loads and urlsplit(loads).netloc
         if "zz" in (tag, *attributes) or is_inline_script or is_inline_style or has_handler or is_foreign:
             yield tag, attributes
 
