@@ -78,7 +78,6 @@ def test_axe_finds_nothing_serious(axe, page_of, client_of):
     page = page_of(scene.lead, reduced_motion="reduce")
     page.on("dialog", lambda leaving: leaving.accept())
     page.add_init_script(path=axe)
-    page.on("console", lambda line: "Content Security" in line.text and print("CSP", page.url, line.location))
     visited, faults = set(), []
 
     for name in visit_everything(page, scene, client_of(scene.lead)):
