@@ -1,6 +1,5 @@
 """The rules, applied to a stored pack and to a change of one."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from django.db.models import Q, QuerySet
@@ -8,6 +7,7 @@ from django.db.models import Q, QuerySet
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core import limits
 from closer_cms.core.canonical import JsonObject
+from closer_cms.core.file_names import as_on_disk
 from closer_cms.core.findings import Finding, errors
 from closer_cms.core.reading import UNREADABLE
 from closer_cms.core.sources import QUESTION
@@ -74,19 +74,17 @@ def forbidden_in_header(actor: Actor, draft: Draft) -> Iterator[Finding]:
     name = file_name_of(header.content)
     others = _other_packs(draft).filter(position=0, document__is_deleted=False)
     for title, content in others.values_list("label", "content"):
-        if _as_on_disk(file_name_of(content)) == _as_on_disk(name):
+        if as_on_disk(file_name_of(content)) == as_on_disk(name):
             yield book.FILE_NAME.at(("file_name",), f"“{title}” has the file {quoted(name)}. Choose another.")
 
 
 def _unaided_plan(pack_id: str, wanted: Plan) -> Plan:
     """The nearest plan that needs no lead: a standard one, with whatever policies it adds to that."""
     standard = Plan.standard(pack_id, wanted.access)
-    added = {name: value for name, value in wanted.policies.items() if name not in standard.policies}
-    return standard.updated_by(added | {k: v for k, v in wanted.policies.items() if k == "content_policy"})
-
-
-def _as_on_disk(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()
+    binding = standard.policies.keys() - {"content_policy"}
+    return standard.updated_by(
+        {name: value for name, value in wanted.policies.items() if name not in binding}
+    )
 
 
 def _on_question(item: Item, findings: list[Finding]) -> list[Fault]:

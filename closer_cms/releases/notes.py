@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from closer_cms.core.canonical import JsonObject
 from closer_cms.library.formats import format_named
 from closer_cms.releases.diff import DocumentDiff
+from closer_cms.releases.snapshot import listings_in
+
+# An underscore inside a word is no markup, so ids stay legible.
+MARKUP = re.compile(r"[\\`*\[\]<>&#|~]|_(?<![^\W_]_)|_(?![^\W_])|^[-+=]|[.)](?<=^\d.)|[.)](?<=^\d\d.)")
 
 
 def write_notes(manifest: JsonObject, notes: str, diffs: list[DocumentDiff]) -> bytes:
@@ -33,19 +37,18 @@ def _paragraphs(manifest: JsonObject, notes: str, diffs: list[DocumentDiff]) -> 
             yield _bullets(lines)
 
     yield "## What it holds"
+    listings = listings_in(manifest)
     for entry in manifest["documents"]:
         yield f"### {_title(entry)}"
-        yield _bullets(list(map(plain, _facts(manifest, entry))))
+        yield _bullets(list(map(plain, _facts(entry, listings[entry["format"], entry["id"]]))))
 
 
 def _is_all_new(diff: DocumentDiff) -> bool:
     return diff.event == "New" and not diff.entry.get("imported_as_shipped")
 
 
-def _facts(manifest: JsonObject, entry: JsonObject) -> Iterator[str]:
-    for file in manifest["files"]:
-        if (file["format"], file["id"]) == (entry["format"], entry["id"]):
-            yield f"{file['path']}, SHA-256 {file['sha256']}"
+def _facts(entry: JsonObject, files: list[JsonObject]) -> Iterator[str]:
+    yield from (f"{file['path']}, SHA-256 {file['sha256']}" for file in files)
     yield ", ".join(f"{name}: {count}" for name, count in entry["counts"].items()).capitalize() + "."
     yield from format_named(entry["format"]).release_notes(entry)
     if entry["imported_as_shipped"]:
@@ -63,6 +66,5 @@ def _bullets(lines: list[str]) -> str:
 
 
 def plain(text: str) -> str:
-    """One line that Markdown shows as it is. An underscore inside a word is no markup, so ids stay legible."""
-    markup = r"[\\`*\[\]<>&#|~]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]"
-    return re.sub(markup, lambda match: "\\" + match[0], " ".join(text.split()))
+    """One line that Markdown shows as it is."""
+    return MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

@@ -61,9 +61,13 @@ def entries_of(release: Release | None) -> dict[DocumentId, JsonObject]:
 
 
 def listings_of(release: Release | None) -> dict[DocumentId, list[JsonObject]]:
+    return listings_in(release.manifest) if release else {}
+
+
+def listings_in(manifest: JsonObject) -> dict[DocumentId, list[JsonObject]]:
     """Each document's lines in the manifest's list of files."""
     listings: dict[DocumentId, list[JsonObject]] = {}
-    for file in release.manifest["files"] if release else ():
+    for file in manifest["files"]:
         listings.setdefault((file["format"], file["id"]), []).append(file)
     return listings
 

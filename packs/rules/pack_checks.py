@@ -6,7 +6,7 @@ from closer_cms.core import limits
 from closer_cms.core.canonical import Json, JsonObject, KeyOrder
 from closer_cms.core.findings import Finding
 from closer_cms.core.reading import UNREADABLE
-from closer_cms.core.values import as_list, as_object, as_text, is_filled, is_whole, quoted
+from closer_cms.core.values import as_list, as_object, as_text, is_filled, is_number, quoted
 from packs.rules import book, counts, questions
 from packs.rules.plan import DAILY_POLICIES, PACK_ACCESSES, Plan
 from packs.rules.question_checks import check_id, check_question, needs_text
@@ -16,7 +16,7 @@ COUNT_KEYS = ("count", "free_count", "premium_count")
 in_canonical_order = KeyOrder(
     ("id", "title", "access", "description", *COUNT_KEYS, *DAILY_POLICIES, "research_note"),
     last=("questions",),
-    inside={"questions": questions.in_canonical_order},
+    inside={"questions": questions.in_canonical_order, **dict.fromkeys(COUNT_KEYS, questions.without_point)},
 )
 
 
@@ -54,7 +54,7 @@ def check_pack(pack: JsonObject, plan: Plan) -> Iterator[Finding]:
         yield book.REQUIRED.at(("questions",), "A pack needs “questions”, as a list. Add one.")
         return
     for key, actual in counts_of(members).items():
-        if key in pack and (not is_whole(pack[key]) or pack[key] != actual):
+        if key in pack and (not is_number(pack[key]) or pack[key] != actual):
             yield book.METADATA_COUNT.at(
                 (key,),
                 f"“{key}” says {quoted(pack[key])}, but there are {actual}. Correct it or leave it out.",

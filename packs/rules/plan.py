@@ -1,9 +1,9 @@
 """A pack's plan: its counts, its access and its policies."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 
+from closer_cms.core import file_names
 from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.core.values import as_object, is_filled, quoted
@@ -24,9 +24,6 @@ DAILY_POLICIES = {
 
 EXCEPTIONAL = ("total", "free", "premium", "written", "wildcards", "exact", "types", "tags", "numeric_depth")
 """The fields that make a plan an exception when they differ from the standard."""
-
-SAFE_FILE_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d) *\.)\w[\w .-]*\.(?-i:json)", re.IGNORECASE)
-LONGEST_FILE_NAME = 200  # in bytes; disks stop at 255
 
 
 @dataclass(frozen=True)
@@ -145,12 +142,9 @@ def check_plan(plan: Plan, pack_id: str) -> Iterator[Finding]:
     if plan.daily and not is_wildcard_pool(plan.wildcards):
         yield wildcard_pool_finding(plan.wildcards).under("wildcards")
     name = plan.file_of(pack_id)
-    if not SAFE_FILE_NAME.fullmatch(name) or len(name.encode()) > LONGEST_FILE_NAME:
-        yield book.FILE_NAME.at(
-            ("file_name",),
-            f"{quoted(name)} is not a safe file name. Use letters, digits, “_”, “-” and “.”, start with a "
-            "letter or digit, end in .json, and avoid the names that Windows reserves, such as “con”.",
-        )
+    if not file_names.is_safe(name) or not name.endswith(".json"):
+        message = f"{quoted(name)} is not a safe name for a .json file. {file_names.ADVICE}"
+        yield book.FILE_NAME.at(("file_name",), message)
 
 
 def is_wildcard_pool(size: int) -> bool:

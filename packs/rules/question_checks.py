@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from closer_cms.core import limits
 from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding, Place
-from closer_cms.core.values import as_list, as_text, is_filled, is_number, is_whole, listed, quoted
+from closer_cms.core.values import as_list, as_object, as_text, is_filled, is_number, is_whole, listed, quoted
 from packs.rules import book, questions
 from packs.rules.plan import Plan
 
@@ -168,23 +168,29 @@ def _check_scale(scale: Json) -> Iterator[Finding]:
             ("scale",), "A scale question needs a scale. Give both ends a number and a label."
         )
         return
-    for end, name in (("min", "low"), ("max", "high")):
-        if not is_whole(scale.get(end)):
-            yield book.SCALE.at(("scale", end), f"The {name} end needs a whole number. Fill one in.")
+    low, high = (questions.without_point(scale.get(end)) for end in ("min", "max"))
+    for end, name, number in (("min", "low", low), ("max", "high", high)):
+        if not is_whole(number):
+            yield book.SCALE.at(
+                ("scale", end), f"The {name} end needs a whole number{_not(number)}. Give one."
+            )
         if not is_filled(scale.get(f"{end}_label")):
             yield book.SCALE.at(("scale", f"{end}_label"), f"The {name} end needs a label. Fill one in.")
-    low, high = scale.get("min"), scale.get("max")
     if is_whole(low) and is_whole(high) and low >= high:
         yield book.SCALE.at(("scale", "max"), f"The scale runs from {low} to {high}. End it above its start.")
 
 
 def _check_answer(answer: Json) -> Iterator[Finding]:
-    length = answer.get("max_length") if isinstance(answer, dict) else None
+    length = questions.without_point(as_object(answer).get("max_length"))
     if not is_whole(length) or length < 1:
         yield book.WRITTEN_ANSWER.at(
             ("answer", "max_length") if isinstance(answer, dict) else ("answer",),
-            "A written question needs a longest answer. Give a whole number of characters, such as 500.",
+            f"The longest answer must be a whole number of characters{_not(length)}. Give one, such as 500.",
         )
+
+
+def _not(value: Json) -> str:
+    return "" if value is None else f", not {'the text ' * isinstance(value, str)}{quoted(value)}"
 
 
 PART_CHECKS = {"options": _check_options, "scale": _check_scale, "answer": _check_answer}

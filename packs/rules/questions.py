@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from closer_cms.core.canonical import JsonObject, KeyOrder
+from closer_cms.core.canonical import Json, JsonObject, KeyOrder
 from closer_cms.core.values import as_list, as_text
 
 TYPES = {
@@ -35,11 +35,20 @@ _WEEKDAY_OF_TAG = {tag: day for day, tag in WEEKDAY_TAGS.items()}
 
 METADATA = ("depth", "access", "sex", "tags")
 
+
+def without_point(value: Json) -> Json:
+    """5.0 as 5: spreadsheets and scripts write whole numbers so, and an app may not read them."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 in_canonical_order = KeyOrder(
     ("id", "type", "text", *METADATA, *PARTS),
     inside={
         "options": KeyOrder(("id", "text")),
-        "scale": KeyOrder(("min", "max", "min_label", "max_label")),
+        "scale": KeyOrder(
+            ("min", "max", "min_label", "max_label"), inside=dict.fromkeys(("min", "max"), without_point)
+        ),
+        "answer": KeyOrder(("max_length",), inside={"max_length": without_point}),
     },
 )
 

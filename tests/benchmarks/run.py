@@ -75,7 +75,7 @@ def peak_megabytes(steps):
     pages += [thing.get_absolute_url() for thing in (steps.daily, item, steps.daily.batches.first())]
     with Installation(variables).serving() as server:
         visitor = server.visitor(steps.editor)
-        for url in [*pages, reverse("releases:prepare"), reverse("releases:zip", args=["latest"])] * 8:
+        for url in [*pages, reverse("releases:prepare"), reverse("releases:release", args=["latest"])] * 8:
             assert visitor.get(url).status == 200
             assert visitor.post(reverse("hints:nearest"), {"item": item.pk}).status == 200
         status = Path(f"/proc/{server.process.pid}/status")

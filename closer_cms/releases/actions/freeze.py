@@ -1,7 +1,6 @@
 """Writes a release's rows. The last step of releasing and of rolling back, inside their lock."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from closer_cms.accounts.roles import Actor
 from closer_cms.core import manifest as manifests
 from closer_cms.core.canonical import JsonObject, sha256, to_bytes
+from closer_cms.core.file_names import as_on_disk
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import quoted
 from closer_cms.releases.diff import DocumentDiff
@@ -49,7 +49,7 @@ def freeze(
     credits: list[JsonObject],
 ) -> Release:
     """`new_files` need hold only those that no earlier release has."""
-    on_disk = Counter(unicodedata.normalize("NFD", file["path"]).casefold() for file in manifest["files"])
+    on_disk = Counter(as_on_disk(file["path"]) for file in manifest["files"])
     if clash := next((path for path, uses in on_disk.items() if uses > 1), None):
         raise Refused(
             f"Two documents would ship as {clash}. Release both with their new names, or rename one."

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from closer_cms.core import file_names
 from closer_cms.core.findings import Finding
 from closer_cms.core.values import quoted
 from questionnaires.decisions.rules import rulebook
 
 DRAFT_PREFIX = "draft-"
 SUFFIX = re.compile(r"(\.questions|\.rules)?\.json\Z", re.IGNORECASE)
-SAFE = re.compile(r"\w[\w .()-]*")
-WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|\Z)", re.IGNORECASE)
-MAX_BYTES = 200
 
 
 def set_id_from(file_name: str) -> str:
@@ -20,9 +18,9 @@ def set_id_from(file_name: str) -> str:
 
 
 def check_set_id(set_id: str) -> Iterator[Finding]:
-    if not SAFE.fullmatch(set_id) or len(set_id.encode()) > MAX_BYTES:
-        advice = f"Use up to {MAX_BYTES} letters, digits, underscores and hyphens."
-    elif set_id.startswith(DRAFT_PREFIX) or WINDOWS_DEVICE.match(set_id):
+    if not file_names.is_safe(f"{set_id}.questions.json"):
+        advice = file_names.ADVICE
+    elif set_id.startswith(DRAFT_PREFIX):
         advice = "That name is reserved. Choose another."
     else:
         return

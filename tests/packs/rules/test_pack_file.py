@@ -1,4 +1,5 @@
 import copy
+import json
 
 import jsonschema_rs
 import pytest
@@ -150,3 +151,9 @@ def test_a_wrong_value_anywhere_gives_findings_and_is_left_as_it_is(document):
     findings = check_file(Source("pack.json", document))
     assert jsonschema_rs.is_valid(schemas.PACK, document) or any(finding.is_error for finding in findings)
     assert in_canonical_order(document) == before == document
+
+
+def test_whole_numbers_with_a_point_give_the_same_file_as_clean_ones():
+    clean = one_of_each()
+    pointed = json.loads(to_bytes(clean), parse_int=float)
+    assert (found(pointed), to_bytes(in_canonical_order(pointed))) == ([], to_bytes(clean))
