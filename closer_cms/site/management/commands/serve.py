@@ -4,11 +4,11 @@ import socket
 from importlib import import_module
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
 
 from closer_cms.accounts.actions import add_person, set_up_demo_account
 from closer_cms.accounts.roles import COMMAND_LINE, Actor, Role
@@ -85,7 +85,7 @@ def listen(host: str, port: int) -> Any:
         options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
     application = get_wsgi_application()
     try:
-        return waitress.create_server(application, listen=f"{in_url(host)}:{port}", **options)
+        return create_server(application, listen=f"{in_url(host)}:{port}", **options)
     except (OSError, ValueError) as error:
         raise CommandError(
             f"Cannot listen on {host}:{port}: {error}. Try another --port or --host."
