@@ -9,6 +9,7 @@ from closer_cms.core.reading import unreadable
 from closer_cms.core.refusals import Refused
 
 LINES_ABOVE_HEADER = 30
+LAST_ROW, MOST_COLUMNS = 1_048_576, 16_384  # as in Excel, and counting empty ones
 
 
 @dataclass(frozen=True)

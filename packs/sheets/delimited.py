@@ -11,11 +11,20 @@ from import_export.formats import base_formats
 from tablib import Dataset
 
 from closer_cms.core.reading import unreadable
-from packs.sheets.cells import LINES_ABOVE_HEADER, Garbled, Line, folded, tidy, turned_into
+from packs.sheets.cells import (
+    LAST_ROW,
+    LINES_ABOVE_HEADER,
+    MOST_COLUMNS,
+    Garbled,
+    Line,
+    folded,
+    tidy,
+    too_many_rows,
+    turned_into,
+)
 
 DELIMITERS = ",;\t|"
 LONGEST_HEADER = 2_000
-MOST_COLUMNS = 16_384  # as in Excel
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 MADE_A_DATE = re.compile(rf"\d\d?-{_MONTH}(-\d\d)?|{_MONTH}-\d\d", re.IGNORECASE)
@@ -23,9 +32,9 @@ MADE_AN_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!|N/A)"
 
 # What a spreadsheet would run as a formula, or respell as a number or a date, unless an apostrophe leads.
 AT_RISK = re.compile(
-    r"[\s']*("
+    r"[\s']*+("
     r"[=+\-@].*"
-    r"|(?![1-9]\d{0,10}$|0$)[$€£(.]?\d[\d\s.,:/%)e+-]*([ap]m)?"
+    r"|(?![1-9]\d{0,10}$|0$)[$€£(.]?\d[\d\s.,:/%)e+-]*+([ap]m)?"
     rf"|{MADE_A_DATE.pattern}|{MADE_AN_ERROR.pattern}"
     r")",
     re.IGNORECASE | re.DOTALL,
@@ -51,6 +60,8 @@ def read_lines(text: str, columns: Collection[str]) -> Iterator[Line]:
     number = 0
     try:
         for number, row in enumerate(rows, 1):
+            if number > LAST_ROW:
+                raise too_many_rows()
             if len(row) > MOST_COLUMNS:
                 raise unreadable(f"Row {number} has more than {MOST_COLUMNS:,} cells, which is the limit.")
             if line := {index: _cell(typed) for index, cell in enumerate(row) if (typed := tidy(cell))}:
@@ -68,13 +79,16 @@ def _stream(text: str) -> io.StringIO:
 
 def _delimiter(text: str, columns: Collection[str]) -> str:
     """Judged by the header alone: in prose, commas and apostrophes pass for delimiters and quotes."""
-    filled = (line[:LONGEST_HEADER].strip("\r\n") for line in _stream(text) if not line.isspace())
+    filled = (line[:LONGEST_HEADER].strip("\r\n") for line in islice(_stream(text), LAST_ROW) if line.strip())
     header = max(
         islice(filled, LINES_ABOVE_HEADER + 1),
         key=lambda line: len({folded(name) for name in re.split(f"[{DELIMITERS}]", line)} & set(columns)),
         default="",
     )
-    dialect = clevercsv.Detector().detect(header, delimiters=DELIMITERS) if header else None
+    # CleverCSV fails on a NUL.
+    dialect = (
+        clevercsv.Detector().detect(header.replace("\0", " "), delimiters=DELIMITERS) if header else None
+    )
     return dialect.delimiter if dialect and dialect.delimiter else "\t"  # one column: its commas are text
 
 

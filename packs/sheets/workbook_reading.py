@@ -16,15 +16,14 @@ from closer_cms.core import limits
 from closer_cms.core.reading import unreadable
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import quoted
-from packs.sheets.cells import LINES_ABOVE_HEADER, Garbled, Line, tidy, too_many_rows, turned_into
+from packs.sheets.cells import LAST_ROW, LINES_ABOVE_HEADER, Garbled, Line, tidy, too_many_rows, turned_into
 
 # openpyxl streams rows and shared texts. Each of those, and everything else, it holds in memory whole.
 STREAMED_END = re.compile(rb"</(?:\w+:)?(row|si)>")
 FILLED_CELL = re.compile(rb"<(?:\w+:)?(?:v|is)>")
 MOST_TAGS_HELD = 300_000
-MOST_TAGS = 8_000_000
-MOST_CELLS_VISITED = 20_000_000
-LAST_ROW = 1_048_576  # as in Excel
+MOST_TAGS = 3_500_000  # a full sheet, with every column filled, has 3 million
+MOST_CELLS_VISITED = 10_000_000
 
 # They are about features that it would drop on saving, and nothing is saved here.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")

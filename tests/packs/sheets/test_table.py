@@ -154,6 +154,7 @@ def test_the_open_tab_with_a_header_is_read_and_the_others_are_named():
     [
         (b"Tea or cake?,free\n", "No header was found"),
         (b'{"id": "treats"}', "No header was found"),
+        (b"type,text,max_labe\x01\x00l\nscale,A,B", "is unknown"),  # found by fuzzing
         (b"text\n\n", "a header but no rows"),
         (b"\xd0\xcf\x11\xe0 and so on", "old XLS workbook"),
         (xlsx_of(HEADER, *ROWS)[:-200], "damaged"),
@@ -181,6 +182,7 @@ def padded(filler, times):
     [
         (lambda: b"text\n" + b" " * limits.FILE_BYTES, "20 MB"),
         (lambda: b"text,id\n" + b"," * 20_000, "16,384 cells"),
+        (lambda: b"text\n" + b"\n" * 2_000_000, "20,000 rows"),
         (lambda: padded(b" ", limits.UNPACKED_XLSX_BYTES), "100 MB"),
         (lambda: padded(b"<row><c><v>1</v></c></row>", 25_000), "20,000 rows"),
         (lambda: padded(b"<row>" + b"<c/>" * 400_000 + b"</row>", 1), "far more cells"),
