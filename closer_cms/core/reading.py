@@ -4,7 +4,8 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import chardet
@@ -26,6 +27,10 @@ UNKNOWN_FORMAT = RULES.error(
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 TOO_DEEP = f"The JSON is nested more than {limits.JSON_DEPTH} levels deep, which is the limit. Flatten it."
+TOO_LONG = (
+    f"This has more than {limits.JSON_MEMBERS:,} members, which is the limit, "
+    f"and a pack holds at most {limits.PACK_QUESTIONS:,} questions. Split it up."
+)
 
 
 def unreadable(message: str) -> Refused:
@@ -36,6 +41,15 @@ def check_size(size: int) -> None:
     if size > limits.FILE_BYTES:
         megabytes = limits.FILE_BYTES // limits.MEGABYTE
         raise unreadable(f"The file is larger than {megabytes} MB, which is the limit. Split it up.")
+
+
+def within_limit(findings: Iterable[Finding]) -> list[Finding]:
+    """All of them, unless there are more than anybody could mend."""
+    found = list(islice(findings, limits.FINDINGS + 1))
+    if len(found) <= limits.FINDINGS:
+        return found
+    message = f"Checking stopped at {limits.FINDINGS:,} findings, which is the limit. The first are shown."
+    return [UNREADABLE.at((), message), *found[:100]]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -65,6 +79,11 @@ def read_json(data: bytes) -> Json:
 
 def parse_json(text: str) -> Json:
     """Parse strictly: whatever could not be stored and exported unchanged is refused."""
+    if sum(map(text.count, ",[{")) > limits.JSON_VALUES:  # every value but the outermost follows one of these
+        raise unreadable(
+            f"The JSON holds more than {limits.JSON_VALUES:,} values, which is the limit: "
+            f"a pack of {limits.PACK_QUESTIONS:,} questions needs fewer. Split it up."
+        )
     try:
         document = json.loads(text, object_pairs_hook=_object_from)
     except json.JSONDecodeError as error:
@@ -76,7 +95,7 @@ def parse_json(text: str) -> Json:
         raise unreadable(TOO_DEEP) from error
     except ValueError as error:
         raise unreadable("A number has thousands of digits. Shorten it, or put it in quotes.") from error
-    if faults := list(storage_faults(document)):
+    if faults := within_limit(storage_faults(document)):
         raise Refused(faults[0].message, faults)
     return document
 
@@ -91,6 +110,8 @@ def storage_faults(value: Json, place: Place = ()) -> Iterator[Finding]:
             yield UNREADABLE.at(place, "JSON has no NaN or infinite numbers. Write an ordinary number.")
     elif isinstance(value, dict | list) and len(place) >= limits.JSON_DEPTH:
         raise unreadable(TOO_DEEP)
+    elif isinstance(value, dict | list) and len(value) > limits.JSON_MEMBERS:
+        yield UNREADABLE.at(place, TOO_LONG)
     elif isinstance(value, list):
         for index, member in enumerate(value):
             yield from storage_faults(member, (*place, index))

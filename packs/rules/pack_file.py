@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import jsonschema_rs
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.core.manifest import MALFORMED
+from closer_cms.core.reading import within_limit
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import QUESTION, Parts, Source
 from closer_cms.core.values import as_list, as_object, as_text
@@ -26,7 +28,8 @@ def check_file(source: Source) -> list[Finding]:
         return refusals
     if plan := _manifest_plan(source):
         return check_under(source.data, plan, complete=True)
-    return [*check_loose_pack(source.data), *_hints(source.data, Plan.standard(source.data.get("id")))]
+    plan = Plan.standard(source.data.get("id"))
+    return within_limit(chain(check_loose_pack(source.data), _hints(source.data, plan)))
 
 
 def check_under(
@@ -34,7 +37,7 @@ def check_under(
 ) -> list[Finding]:
     """Falling short of the plan is an error only in a pack that is meant to be `complete`."""
     short = [found if complete else found.as_warning() for found in shortfalls(_questions(pack), plan)]
-    return [*check_pack(pack, plan), *short, *_hints(pack, plan, words)]
+    return within_limit(chain(check_pack(pack, plan), short, _hints(pack, plan, words)))
 
 
 def check_together(sources: Sequence[Source]) -> Iterator[tuple[Source, Finding]]:

@@ -1,5 +1,7 @@
 // Redraws the preview and its hints as the editor types. The server draws it, so review shows the same.
 
+import "../closer/jsonform.js";
+
 const form = document.getElementById("form");
 const preview = document.getElementById("preview");
 let timer;
@@ -14,6 +16,9 @@ async function redraw() {
     .catch(() => false);  // the last preview stays
   if (html) preview.innerHTML = html;
 }
+
+const addButton = form.querySelector("[data-field=options] .rjf-add-button");
+addButton.title = addButton.firstChild.data = "Add an option";
 
 form.addEventListener("input", () => {
   clearTimeout(timer);

@@ -44,16 +44,16 @@ function select(card) {
   current?.classList.remove("current");
   current = card;
   card.classList.add("current");
-  shown.add(card);
+  if (card.getBoundingClientRect().top < innerHeight - 100) shown.add(card);
   for (const part of desk.querySelectorAll(".guide [data-type]")) part.hidden = part.dataset.type !== card.dataset.type;
   refresh();
 }
 
 function goTo(card) {
   if (!card) return;
-  select(card);
   card.focus({ preventScroll: true });
   card.scrollIntoView({ block: "start" });
+  select(card);
 }
 
 function moveOn() {
@@ -113,6 +113,7 @@ function approve(chosen) {
 const commands = {
   approve() {
     if (!current.querySelector("[data-do=approve]")) return;
+    if (!shown.has(current)) return goTo(current);  // the first card may start below a picture
     if (current.dataset.state !== "approved") approve([current]);
     moveOn();
   },

@@ -11,13 +11,13 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
-from tests.system.installation import Installation
 
 from closer_cms.accounts.roles import Role
 from closer_cms.core.progress import with_progress
 from tests.benchmarks.library import add_daily_pack, grow_to
 from tests.benchmarks.steps import KEY, Steps
 from tests.support import item_of, make_actor
+from tests.system.installation import Installation
 
 SMALL, LARGE = 5_000, 50_000
 ROUNDS = 15

@@ -207,7 +207,7 @@ def test_a_faulty_file_is_refused_and_then_imported_to_repair(page_of, editor):
     assert not Document.objects.exists()
     save(page, "Import")
     page.locator("#findings").get_by_role("link", name="treats_003").first.click()
-    page.get_by_role("button", name="Add item").click()
+    page.get_by_role("button", name="Add an option").click()
     page.get_by_label("Option", exact=True).last.fill("Quince")
     save(page)
     expect(page.locator("#findings .error")).to_have_count(0)
