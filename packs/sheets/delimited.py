@@ -33,7 +33,7 @@ MADE_AN_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!|N/A)"
 # What a spreadsheet would run as a formula, or respell as a number or a date, unless an apostrophe leads.
 AT_RISK = re.compile(
     r"[\s']*+("
-    r"[=+\-@].*"
+    r"[=+\-@].*|true|false"
     r"|(?![1-9]\d{0,10}$|0$)[$€£(.]?\d[\d\s.,:/%)e+-]*+([ap]m)?"
     rf"|{MADE_A_DATE.pattern}|{MADE_AN_ERROR.pattern}"
     r")",

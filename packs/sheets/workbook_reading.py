@@ -25,6 +25,9 @@ MOST_TAGS_HELD = 300_000
 MOST_TAGS = 3_500_000  # a full sheet, with every column filled, has 3 million
 MOST_CELLS_VISITED = 10_000_000
 
+# Only what has to be escaped. In a shared text openpyxl has undone _x005F_ already, so _x0041_ is meant as it is.
+ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
+
 # They are about features that it would drop on saving, and nothing is saved here.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
 
@@ -135,7 +138,7 @@ def _shown(cell: Any) -> str | Garbled:
     if isinstance(value, int | float):
         with _as_refusal():
             return _number(value, cell.number_format)
-    return tidy(unescape(value or ""))
+    return tidy(ESCAPE.sub(lambda found: unescape(found[0]), value or ""))
 
 
 def _number(value: float, number_format: str) -> str | Garbled:

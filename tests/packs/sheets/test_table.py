@@ -154,7 +154,10 @@ def test_the_open_tab_with_a_header_is_read_and_the_others_are_named():
     [
         (b"Tea or cake?,free\n", "No header was found"),
         (b'{"id": "treats"}', "No header was found"),
-        (b"type,text,max_labe\x01\x00l\nscale,A,B", "is unknown"),  # found by fuzzing
+        (
+            b"type,text,depth,access,tags,x\0l\n" + b"scale,How much?,light,free\n" * 9,
+            "is unknown",
+        ),  # from fuzzing
         (b"text\n\n", "a header but no rows"),
         (b"\xd0\xcf\x11\xe0 and so on", "old XLS workbook"),
         (xlsx_of(HEADER, *ROWS)[:-200], "damaged"),
