@@ -16,12 +16,15 @@ from closer_cms.library.database import make_data_folder
 WRONG_CALL = 2
 INTERRUPTED = 130
 OWN_PACKAGES = ("closer_cms", "packs", "questionnaires")
+ON_FILES_ALONE = {"format", "validate", "walk"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "closer_cms.settings")
     if sys.argv[1:2] == ["serve"] and "--demo" in sys.argv:
         os.environ["CLOSER_DEMO"] = "true"  # the settings choose the database before any command is parsed
+    if ON_FILES_ALONE.intersection(sys.argv[1:2]):
+        os.environ.pop("DATABASE_URL", None)  # in an app's pipeline it is the app's, of whatever kind
     try:
         set_up()
         dispatch(sys.argv[1:])

@@ -18,6 +18,15 @@ def test_help_leads_with_the_products_commands_and_makes_no_data_folder(program)
     assert not Path(program.variables["CLOSER_DATA_DIR"]).exists()
 
 
+def test_validating_minds_no_database_and_makes_no_data_folder(program):
+    out = program.having(DATABASE_URL="mysql://localhost/app").must(
+        "validate", "packs/samples/date_night.json"
+    )
+
+    assert "1 file checked: 0 errors" in out
+    assert not Path(program.variables["CLOSER_DATA_DIR"]).exists()
+
+
 def test_the_version_is_the_products(program):
     assert program.must("--version") == version("closer-cms") + "\n"
 
