@@ -25,6 +25,14 @@ class Edit:
     before: Version | None
     """None for an item that is new to the document."""
 
+    @property
+    def overwrites_unreleased(self) -> bool:
+        """Whether what it replaces is anything but what the app has."""
+        if self.before is None:
+            return False
+        was_live, is_in_app = self.before.shelf == Shelf.LIVE, bool(self.item.shipped_hash)
+        return was_live != is_in_app or compact(self.before.content) != compact(self.item.shipped)
+
 
 class StaleItem(Stale):
     def __init__(self, item: Item) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path, PurePath
 from closer_cms.core import limits, manifest
 from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding, errors
+from closer_cms.core.progress import with_progress
 from closer_cms.core.reading import UNKNOWN_FORMAT, read_bytes, read_json, unreadable
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import Source
@@ -146,7 +147,7 @@ def _read_release(root: str, loaders: Loaders, workflow: Json) -> list[Reading]:
 def _read(loaders: Loaders, entries: Mapping[str, JsonObject], workflow: Json) -> list[Reading]:
     readings = [Reading(path) for path in loaders]
     folders: dict[PurePath, dict[str, Json]] = defaultdict(dict)
-    for reading in readings:
+    for reading in with_progress(readings, "Reading"):
         path = PurePath(reading.path)
         try:
             reading.data = loaders[reading.path]()

@@ -8,12 +8,13 @@ from closer_cms.core.findings import Finding, RuleBook
 from closer_cms.core.values import quoted
 from closer_cms.library.contents import Fault
 from closer_cms.library.draft import Draft, Edit
-from closer_cms.library.models import Document
+from closer_cms.library.models import Document, Shelf
 
 RULES = RuleBook("Ids in the library")
 DOCUMENT_ID = RULES.error(
-    "library.document-id", "A document's id is missing, too long, or that of another document of its format."
+    "library.document-id", "A document's id is missing, or that of another document of its format."
 )
+LONG_ID = RULES.error("library.long-id", f"An id has more than {limits.ID_LENGTH} characters.")
 SHIPPED_ID = RULES.error(
     "library.shipped-id",
     "A change renames a shipped document, question or option, or uses a retired id again.",
@@ -24,7 +25,10 @@ def check_identity(draft: Draft) -> Iterator[Fault]:
     shipped = {(item.kind, item.key): item for item in draft.items if item.has_shipped}
     for edit in draft.edits:
         item, before = edit.item, edit.before
-        if item.is_header:
+        if len(item.key) > limits.ID_LENGTH:
+            message = f"The id {quoted(item.key)} has more than {limits.ID_LENGTH} characters. Shorten it."
+            yield from Fault.on(item, [LONG_ID.at((), message)])
+        elif item.is_header:
             yield from Fault.on(item, _check_document(draft))
         if item.has_shipped:
             yield from Fault.on(item, _check_shipped(draft, edit))
@@ -45,10 +49,8 @@ def _check_document(draft: Draft) -> Iterator[Finding]:
             yield SHIPPED_ID.at(
                 (), f"This {noun} has shipped, so it stays. A lead can withdraw it in a release."
             )
-    elif not header.key.strip() or len(header.key) > limits.ID_LENGTH:
-        yield DOCUMENT_ID.at(
-            (), f"A {noun} needs an id of at most {limits.ID_LENGTH} characters. Give it one."
-        )
+    elif not header.key.strip():
+        yield DOCUMENT_ID.at((), f"A {noun} needs an id. Give it one.")
     elif twin := others.exclude(pk=draft.document.pk).filter(key__iexact=header.key).first():
         yield DOCUMENT_ID.at(
             (), f"The {noun} “{twin}” already has the id {quoted(twin.key)}. Choose another."
@@ -61,7 +63,7 @@ def _check_shipped(draft: Draft, edit: Edit) -> Iterator[Finding]:
     if item.key != key:
         yield SHIPPED_ID.at((), f"The id {quoted(key)} has shipped and cannot change. Put it back.")
     has_left_the_app = not item.shipped_hash and not item.is_header
-    was_removed = edit.before is not None and edit.before.shelf == "removed"
+    was_removed = edit.before is not None and edit.before.shelf == Shelf.REMOVED
     words = (digest(format.words(item.kind, content)) for content in (item.shipped, item.content))
     if has_left_the_app and was_removed and len(set(words)) > 1:
         yield SHIPPED_ID.at(

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from closer_cms.core import manifest
+from closer_cms.core.progress import with_progress
 from closer_cms.core.reading import read_bytes, read_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import HEADER
@@ -22,7 +23,7 @@ DRAFT_HEADING = "# Closer CMS drafts: not reviewed, not for shipping\n\n"
 def draft_files() -> dict[str, bytes]:
     """Drafts have no manifest. Their notice lists them instead, so that a later export knows its own."""
     files = {}
-    for document in Document.objects.filter(is_deleted=False):
+    for document in with_progress(Document.objects.filter(is_deleted=False), "Reading"):
         for name, data in document.format.files(Contents.of(document)).items():
             files[f"{document.format.folder}/{name}"] = data
     return files | {
@@ -31,7 +32,7 @@ def draft_files() -> dict[str, bytes]:
 
 
 def export(files: Mapping[str, bytes], folder: Path) -> None:
-    """Stale files go first and the list of files comes last, so an interrupted export can be run again."""
+    """Stale files go first and the list of files follows the content, so an interrupted export can be run again."""
     own = _own_files(folder)
     changing = {path: data for path, data in files.items() if not _holds(folder / path, data)}
     if foreign := [path for path in changing if path not in own and _is_foreign(folder / path, files[path])]:
@@ -42,7 +43,9 @@ def export(files: Mapping[str, bytes], folder: Path) -> None:
     lists = (manifest.NAME, DRAFT_NOTICE)
     for path in sorted(own - files.keys(), key=lambda path: path in lists):
         (folder / path).unlink(missing_ok=True)
-    for path in sorted(changing, key=lambda path: (path in lists, path == manifest.NOTES)):
+    # NOTES.md is ours only by the manifest's word, so it follows that.
+    in_order = sorted(changing, key=lambda path: (path == manifest.NOTES, path in lists))
+    for path in with_progress(in_order, "Writing"):
         write_whole(folder / path, changing[path])
 
 

@@ -71,7 +71,7 @@ class HeaderForm(ItemForm):
         return stored_header(self.header_fields(), plan_of(self.item.content) if self.item else Plan())
 
     def locate(self, finding: Finding) -> tuple[str, Place] | None:
-        is_about_the_id = finding.rule in ("library.document-id", "pack.file-name")
+        is_about_the_id = finding.rule in ("library.document-id", "library.long-id", "pack.file-name")
         return ("id", ()) if is_about_the_id else super().locate(finding)
 
 

@@ -32,7 +32,7 @@ class IdProposer:
         self.highest: dict[str, int] = {}
         for key in taken:
             prefix, _, number = key.rpartition("_")
-            if number.isdecimal():
+            if number.isdecimal() and len(number) < 10:
                 self.highest[prefix] = max(int(number), self.highest.get(prefix, 0))
 
     def next_id(self, prefix: str) -> str:

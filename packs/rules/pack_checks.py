@@ -9,7 +9,7 @@ from closer_cms.core.reading import UNREADABLE
 from closer_cms.core.values import as_list, as_object, as_text, is_filled, is_number, quoted
 from packs.rules import book, counts, questions
 from packs.rules.plan import DAILY_POLICIES, PACK_ACCESSES, Plan
-from packs.rules.question_checks import check_id, check_question, needs_text
+from packs.rules.question_checks import check_question, needs_text
 
 COUNT_KEYS = ("count", "free_count", "premium_count")
 
@@ -83,7 +83,7 @@ def check_loose_pack(pack: JsonObject) -> Iterator[Finding]:
 
 
 def check_header(pack: JsonObject, plan: Plan) -> Iterator[Finding]:
-    yield from check_id(pack)
+    yield from needs_text(pack, "id")
     yield from needs_text(pack, "title")
     for key in ("description", "research_note", *DAILY_POLICIES):
         if not isinstance(pack.get(key, ""), str):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from closer_cms.core import limits
 from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding, Place
 from closer_cms.core.values import as_list, as_object, as_text, is_filled, is_number, is_whole, listed, quoted
@@ -11,7 +10,7 @@ from packs.rules.plan import Plan
 
 
 def check_question(question: JsonObject, plan: Plan, *, on_bench: bool = False) -> Iterator[Finding]:
-    yield from check_id(question)
+    yield from needs_text(question, "id")
     yield from needs_text(question, "text")
     yield from _check_type(question, plan)
     if "depth" in question or not on_bench:
@@ -35,12 +34,6 @@ def needs_text(holder: JsonObject, key: str, place: Place = ()) -> Iterator[Find
         yield book.REQUIRED.at(
             (*place, key), f"The {key} must be text, not {quoted(value)}. Put it in quotes."
         )
-
-
-def check_id(holder: JsonObject) -> Iterator[Finding]:
-    yield from needs_text(holder, "id")
-    if len(as_text(holder.get("id"))) > limits.ID_LENGTH:
-        yield book.REQUIRED.at(("id",), f"An id has at most {limits.ID_LENGTH} characters. Shorten it.")
 
 
 def _check_type(question: JsonObject, plan: Plan) -> Iterator[Finding]:

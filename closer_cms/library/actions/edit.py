@@ -8,7 +8,6 @@ from django.utils import timezone
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.canonical import JsonObject, digest
 from closer_cms.core.findings import Finding, errors
-from closer_cms.core.progress import with_progress
 from closer_cms.core.reading import storage_faults
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import HEADER
@@ -50,9 +49,9 @@ def create_document(actor: Actor, format: Format, header: JsonObject) -> Documen
 def upsert(items: list[Item]) -> None:
     """Write whole rows. Django's `bulk_update` is tens of times slower."""
     fields = [field.name for field in Item._meta.fields if not field.primary_key]
-    for start in with_progress(range(0, len(items), ROWS_AT_A_TIME), "Saving"):
-        rows = items[start : start + ROWS_AT_A_TIME]
-        Item.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    Item.objects.bulk_create(
+        items, batch_size=ROWS_AT_A_TIME, update_conflicts=True, unique_fields=["id"], update_fields=fields
+    )
 
 
 @contextmanager

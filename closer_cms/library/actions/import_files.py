@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 
 from closer_cms.accounts.roles import Actor, Role
-from closer_cms.core.canonical import compact, digest
+from closer_cms.core.canonical import digest
 from closer_cms.core.findings import Finding, errors
 from closer_cms.core.progress import with_progress
 from closer_cms.core.reading import UNREADABLE
@@ -203,7 +203,7 @@ def _describe(draft: Draft, file: FileReport) -> None:
     file.changed = [edit for edit in edits if edit.before]
     file.unchanged = len(draft.live) - sum(edit.item.is_live and not edit.item.is_header for edit in edits)
     file.is_reordered = draft.is_reordered and not file.added
-    file.conflicts = [edit for edit in file.changed if is_unreleased(edit)]
+    file.conflicts = [edit for edit in file.changed if edit.overwrites_unreleased]
     file.lapsing = lapsing(draft)
 
 
@@ -215,9 +215,7 @@ def lapsing(draft: Draft) -> list[Item]:
 
 
 def is_unreleased(edit: Edit) -> bool:
-    assert edit.before
-    was_live, is_in_app = edit.before.shelf == Shelf.LIVE, bool(edit.item.shipped_hash)
-    return was_live != is_in_app or compact(edit.before.content) != compact(edit.item.shipped)
+    return edit.overwrites_unreleased
 
 
 def _take_as_shipped(actor: Actor, draft: Draft) -> None:

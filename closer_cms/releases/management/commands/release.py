@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from closer_cms.core.progress import working
 from closer_cms.core.refusals import Refused
 from closer_cms.library.command import LibraryCommand, actor_named, add_by_argument
 from closer_cms.library.models import Document
@@ -24,7 +25,8 @@ class Command(LibraryCommand):
         selection = Selection(
             documents_named(only) if only else None, accept_breaking=options["accept_breaking"]
         )
-        made = release(actor_named(options["by"]), name, notes, selection)
+        with working("Releasing"):
+            made = release(actor_named(options["by"]), name, notes, selection)
         self.stdout.write(
             f"Released {made.release}: {', '.join(document.key for document in made.documents)}"
         )

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from closer_cms.core.canonical import Json, to_bytes
+from closer_cms.core.progress import working
 from closer_cms.core.reading import read_bytes, read_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import quoted
@@ -32,7 +33,9 @@ class Command(FileCommand):
         if not FORMAT.recognises(document):
             raise Refused(f"{file} is not a Cuddler questionnaire. Check the path.")
         questionnaire = Questionnaire(document)
-        if found := own_errors(questionnaire):
+        with working("Checking"):
+            found = own_errors(questionnaire)
+        if found:
             raise Refused(f"{file} has errors. Mend them first; `validate` shows where they are.", found)
         if not isinstance(given, dict):
             raise Refused(f'{answers} must hold answers by question id, such as {{"budget": 40}}.')

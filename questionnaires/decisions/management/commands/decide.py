@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from closer_cms.core.progress import working
 from closer_cms.core.reading import read_bytes, read_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import quoted
@@ -35,7 +36,9 @@ class Command(LibraryCommand):
         stored = StoredSet.of(Contents.of(set_with_id(options["set_id"])))
         policy = runnable_policy(stored.questions, stored.rules)
         scenario = read_scenario(policy, read_json(read_bytes(options["inputs"])))
-        self.stdout.write(json.dumps(response(run(policy, scenario)), indent=2))
+        with working("Deciding"):
+            answers = response(run(policy, scenario))
+        self.stdout.write(json.dumps(answers, indent=2))
 
 
 def set_with_id(set_id: str) -> Document:
