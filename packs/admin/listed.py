@@ -18,7 +18,7 @@ class ListedMixin(RoleView):
         try:
             return admin.site.get_model_admin(Question).get_changelist_instance(self.request)
         except IncorrectLookupParameters as error:
-            raise Http404("The list has no such filter or page.") from error
+            raise Http404("The list has no such filter.") from error
 
     @property
     def list_url(self) -> str:

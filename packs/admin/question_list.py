@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -23,7 +24,15 @@ from packs.sheets.export import EXTENSIONS
 
 class QuestionList(ChangeList):
     def get_results(self, request: HttpRequest) -> None:
-        super().get_results(request)
+        try:
+            super().get_results(request)
+        except (
+            IncorrectLookupParameters
+        ):  # a change has emptied this page; the stock list would drop its filters
+            self.page_num = self.model_admin.get_paginator(
+                request, self.queryset, self.list_per_page
+            ).num_pages
+            super().get_results(request)
         review = Review.of(self.result_list)
         for question in self.result_list:
             question.state = review.state_of(question)

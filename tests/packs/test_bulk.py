@@ -89,6 +89,12 @@ def test_questions_go_to_the_bench_and_back(run, pack):
     assert live_keys(pack) == ["treats_001", "treats_002", "treats_004"]
 
 
+def test_emptying_the_last_page_leads_to_the_one_before(run, editor):
+    pack = import_json(editor, made_up.pack(101))
+    changelist = run("bench", pack, 101, query=f"pack={pack.pk}&p=3").context["cl"]
+    assert (changelist.page_num, changelist.result_count) == (2, 100)
+
+
 def test_a_refusal_names_the_question(run, pack):
     run("duplicate", pack, 2)
     assert contents_of(pack).on(Shelf.BENCH)[0].content == made_up.pack()["questions"][1] | {
