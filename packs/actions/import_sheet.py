@@ -14,7 +14,7 @@ from closer_cms.core.refusals import NotAllowed, Refused, Stale
 from closer_cms.core.sources import HEADER
 from closer_cms.core.values import counted, quoted
 from closer_cms.library.actions.edit import editing, repairing
-from closer_cms.library.actions.import_files import is_unreleased, lapsing
+from closer_cms.library.actions.import_files import lapsing
 from closer_cms.library.draft import Draft
 from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document, Item, Shelf
@@ -185,7 +185,7 @@ def _describe(draft: Draft, placed: list[tuple[QuestionRow, Item]], report: Shee
         if edit := edits.get(id(item)):
             report.edits.append((row.number, edit))
             # A current stamp shows that the row's author saw the edit.
-            if edit.before and not row.stamp and is_unreleased(edit):
+            if edit.before and not row.stamp and edit.overwrites_unreleased:
                 report.conflicts.append(edit)
         else:
             report.unchanged.append((row.number, item))

@@ -42,7 +42,6 @@ class QuestionAdmin(ListAdmin):
     list_display = ["question", "question_type", "access", "depth", "review"]
     list_filter = (*FILTERS,)
     search_fields = ["search_text"]
-    search_help_text = "Searches questions, options, tags and ids."
     ordering = ["document_id", "position", "pk"]
     empty_text = "There is no question yet. Open a pack to write one."
 

@@ -55,8 +55,8 @@ class Csv(base_formats.CSV):
 def read_lines(text: str, columns: Collection[str]) -> Iterator[Line]:
     """`columns` are the folded names by which to know the header."""
     delimiter = _delimiter(text, columns)
-    quoting = csv.QUOTE_NONE if delimiter == "\t" and _has_bare_quotes(text) else csv.QUOTE_MINIMAL
-    rows = csv.reader(_stream(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
+    quote = None if delimiter == "\t" and _has_bare_quotes(text) else '"'
+    rows = csv.reader(_stream(text), delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True)
     number = 0
     try:
         for number, row in enumerate(rows, 1):

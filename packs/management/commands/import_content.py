@@ -5,6 +5,7 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
 from closer_cms.accounts.roles import Actor
+from closer_cms.core.progress import working
 from closer_cms.core.reading import read_bytes
 from closer_cms.library.actions.import_files import (
     ImportRefused,
@@ -60,7 +61,7 @@ class Command(LibraryCommand):
     ) -> None:
         reports: list[SheetReport] = []
         try:
-            with library_lock():
+            with working("Importing"), library_lock():
                 for path in paths:
                     sheet = SheetImport(
                         path.name, read_bytes(path), pack, repair=choices.repair, overwrite=choices.overwrite
@@ -78,7 +79,9 @@ class Command(LibraryCommand):
             self.show_sheet(path, report)
 
     def show_sheet(self, path: Path, report: SheetReport) -> None:
-        for finding in report.with_warnings():
+        with working("Looking for hints"):
+            findings = report.with_warnings()
+        for finding in findings:
             place = ": ".join(filter(None, [str(path), place_of(finding)]))
             self.stdout.write(f"{place}: {finding.severity} {finding.rule}: {finding.message}")
         self.stdout.write(f"{path}: {'Refused.' if report.is_refused else report.summary}")
