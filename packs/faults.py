@@ -27,7 +27,7 @@ from packs.rules.questions import plain_text
 def all_faults(pack: Contents) -> list[Fault]:
     plan, live = plan_of(pack.header.content), [item.content for item in pack.live]
     whole = [*counts.overruns(live, plan), *counts.shortfalls(live, plan), *counts.check_mix(live, plan)]
-    if not live:
+    if not live and not pack.header.has_shipped:
         whole.insert(
             0, book.REQUIRED.at(("questions",), "The pack has no questions yet. Write the first one.")
         )
@@ -72,7 +72,7 @@ def forbidden_in_header(actor: Actor, draft: Draft) -> Iterator[Finding]:
         actor.require(Role.LEAD, "change a pack's plan, access or policies")
     yield from check_plan(plan, header.key)
     name = file_name_of(header.content)
-    others = _other_packs(draft).filter(position=0, document__is_deleted=False)
+    others = _other_packs(draft).filter(position=0)
     for title, content in others.values_list("label", "content"):
         if as_on_disk(file_name_of(content)) == as_on_disk(name):
             yield book.FILE_NAME.at(("file_name",), f"“{title}” has the file {quoted(name)}. Choose another.")
@@ -98,15 +98,14 @@ def _brought_in(edit: Edit, plan: Plan) -> list[Finding]:
         now, old = header_findings(item.content), header_findings(before.content) if before else []
     else:
         now = list(check_question(item.content, plan, on_bench=not item.is_live))
-        is_coming_into_use = not before or (item.is_live and before.shelf != Shelf.LIVE)
-        old = [] if is_coming_into_use or not before else list(check_question(before.content, plan))
+        old = list(check_question(before.content, plan)) if before and not edit.comes_into_use else []
     known = {(finding.rule, finding.place) for finding in old}
     return [finding for finding in errors(now) if (finding.rule, finding.place) not in known]
 
 
 def _may_repeat(edit: Edit) -> bool:
     item, before = edit.item, edit.before
-    if not before or before.shelf == Shelf.REMOVED or (item.is_live and before.shelf != Shelf.LIVE):
+    if not before or before.shelf == Shelf.REMOVED or edit.comes_into_use:
         return True
     return before.key != item.key or before.content.get("text") != item.content.get("text")
 
@@ -115,13 +114,7 @@ def _repeats(
     pack: Contents, settled: Sequence[Item], arriving: Sequence[Item]
 ) -> Iterator[tuple[Item, Finding]]:
     """Each arriving question that repeats a settled one, an earlier arrival, or another pack's id."""
-    taken = _other_packs(pack).filter(kind=QUESTION, key__in={item.key for item in arriving if item.key})
-    in_use = (~Q(shelf=Shelf.REMOVED) & Q(document__is_deleted=False)) | Q(shipped__isnull=False)
-    ids = {
-        key: f"A question in “{title}”"
-        for key, title in taken.filter(in_use).values_list("key", "document__title")
-    }
-    ids |= {item.key: quoted(item.label) for item in settled if item.key}
+    ids = _ids_elsewhere(pack, arriving) | {item.key: quoted(item.label) for item in settled if item.key}
     texts = {plain_text(item.label): item for item in sorted(settled, key=lambda item: item.is_live)}
     for item in arriving:
         if item.key in ids:
@@ -136,7 +129,17 @@ def _repeats(
                 texts[plain_text(item.label)] = twin if twin.is_live else item
 
 
-def _other_packs(pack: Contents) -> QuerySet[Item]:
-    return (
-        Item.objects.filter(document__format_name=FORMAT_NAME).exclude(document=pack.document.pk).order_by()
+def _ids_elsewhere(pack: Contents, items: Sequence[Item]) -> dict[str, str]:
+    """Who else has these items' ids. An id that has shipped here is its own against any draft."""
+    keys, shipped_here = (
+        {item.key for item in items if item.key},
+        {item.key for item in items if item.has_shipped},
     )
+    holds_it = Q(shipped__isnull=False) | ~Q(shelf=Shelf.REMOVED) & ~Q(key__in=shipped_here)
+    others = _other_packs(pack).filter(holds_it, kind=QUESTION, key__in=keys)
+    return {key: f"A question in “{title}”" for key, title in others.values_list("key", "document__title")}
+
+
+def _other_packs(pack: Contents) -> QuerySet[Item]:
+    in_packs = Item.objects.filter(document__format_name=FORMAT_NAME, document__is_deleted=False)
+    return in_packs.exclude(document=pack.document.pk).order_by()

@@ -14,9 +14,9 @@ from closer_cms.library.models import Shelf
 from packs import faults, gate
 from packs.hints.models import current_words, dismissed_pairs
 from packs.models import FORMAT_NAME
-from packs.patch_policy import check_patches
+from packs.patch_policy import check_patches, check_replacements
 from packs.rules import book, hints, pack_checks, pack_file, questions, schemas
-from packs.rules.header import file_header, file_name_of, pack_id_of, plan_of, stored_header
+from packs.rules.header import file_header, file_name_of, header_words, pack_id_of, plan_of, stored_header
 from packs.rules.plan import Plan
 from packs.rules.question_checks import check_question
 from packs.sheets.book import RULES as SHEET_RULES
@@ -85,7 +85,7 @@ class PackFormat(Format):
 
     def words(self, kind: str, content: JsonObject) -> Json:
         if kind == HEADER:
-            return {key: value for key, value in content["header"].items() if key != "id"}
+            return header_words(content)
         return questions.words_of(content)
 
     def answer_ids(self, kind: str, content: JsonObject) -> Mapping[str, str]:
@@ -122,7 +122,11 @@ class PackFormat(Format):
         return plan_of(header).enforces("review_policy")
 
     def faults(self, contents: Contents) -> list[Fault]:
-        return faults.all_faults(contents)
+        plan, found = plan_of(contents.header.content), faults.all_faults(contents)
+        # Where a pack may grow, a new question need not be anything's replacement.
+        return (
+            [*found, *check_replacements(contents)] if plan.exact and plan.enforces("patch_policy") else found
+        )
 
     def hints(self, contents: Contents) -> list[Fault]:
         items = [*contents.live, *contents.on(Shelf.BENCH)]

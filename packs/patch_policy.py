@@ -33,7 +33,7 @@ def active_unlocks(pack: Contents) -> list[RewriteUnlock]:
 
 
 def check_patches(draft: Draft) -> Iterator[Finding]:
-    if not any(item.shipped_hash for item in draft.items[1:]):
+    if not any(item.has_shipped for item in draft.items[1:]):
         return
     unlocked = {unlock.day for unlock in active_unlocks(draft)}
     if "" in unlocked:
@@ -41,7 +41,7 @@ def check_patches(draft: Draft) -> Iterator[Finding]:
     patched = [
         (edit.item, edit.before)
         for edit in draft.edits
-        if edit.before and edit.item.shipped_hash and not edit.item.is_header
+        if edit.before and edit.item.has_shipped and not edit.item.is_header
         if day_of(edit.item.shipped) not in unlocked
     ]
     scopes: dict[int, list[Scope]] = {}
@@ -50,7 +50,17 @@ def check_patches(draft: Draft) -> Iterator[Finding]:
         scopes.setdefault(pk, []).append(Scope(scope))
     for item, before in patched:
         yield from Fault.on(item, _check_scope(item, before, scopes.get(item.pk, [])))
-    yield from _check_replacements(draft, unlocked)
+    for item, finding in _misfits(draft, unlocked):
+        before = draft.before(item)
+        if not before or before.shelf != Shelf.LIVE or _slot(before.content) != _slot(item.content):
+            yield from Fault.on(item, [finding])
+
+
+def check_replacements(pack: Contents) -> Iterator[Fault]:
+    """For a release, since a question may have come in before the one that it replaces went."""
+    unlocked = {unlock.day for unlock in active_unlocks(pack)}
+    for item, finding in _misfits(pack, unlocked) if "" not in unlocked else ():
+        yield from Fault.on(item, [finding])
 
 
 def _check_scope(item: Item, before: Version, scopes: list[Scope]) -> Iterator[Finding]:
@@ -77,21 +87,17 @@ def _changed_keys(old: JsonObject, new: JsonObject) -> set[str]:
     return {key for key in old.keys() | new.keys() if compact(old.get(key)) != compact(new.get(key))}
 
 
-def _check_replacements(draft: Draft, unlocked: set[str]) -> Iterator[Finding]:
-    """While a retired question's place is empty, a newcomer must be of a day and access that it fills."""
-    gone = _slots(item.shipped for item in draft.items[1:] if item.shipped_hash and not item.is_live)
-    newcomers = [item for item in draft.live if not item.shipped_hash]
+def _misfits(pack: Contents, unlocked: set[str]) -> Iterator[tuple[Item, Finding]]:
+    """While a retired question's place is empty, the newcomers of a day or access that does not fill it."""
+    gone = _slots(item.shipped for item in pack.items[1:] if item.shipped_hash and not item.is_live)
+    newcomers = [item for item in pack.live if not item.shipped_hash]
     come = _slots(item.content for item in newcomers)
     vacant, surplus = [slot for slot in gone - come if slot[0] not in unlocked], come - gone
+    places = listed((f"{access} {day.title()}".strip() for day, access in vacant), "or")
+    message = f"A replacement keeps the weekday and access of what it replaces. Make this one {places}."
     for item in newcomers if vacant else ():
-        before, slot = draft.before(item), _slot(item.content)
-        is_new_there = not before or before.shelf != Shelf.LIVE or _slot(before.content) != slot
-        if is_new_there and slot in surplus and slot[0] not in unlocked:
-            places = listed((f"{access} {day.title()}".strip() for day, access in vacant), "or")
-            message = (
-                f"A replacement keeps the weekday and access of what it replaces. Make this one {places}."
-            )
-            yield from Fault.on(item, [PATCH_POLICY.at((), message)])
+        if _slot(item.content) in surplus and item.group not in unlocked:
+            yield item, PATCH_POLICY.at((), message)
 
 
 def _slot(question: JsonObject) -> tuple[str, str]:

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item
-from closer_cms.review.models import Verdict, is_patched
 from closer_cms.review.state import Review
 from packs.gate import by_day
 
@@ -43,8 +42,7 @@ class Standing:
 def standings(pack: Contents) -> list[Standing]:
     """The whole pack's, then each day's."""
     review = Review.of_documents(pack.document.pk)
-    marks = Verdict.objects.filter(pk__in=[marks[-1].pk for marks in review.marks.values()])
-    patched = set(marks.filter(is_patched()).values_list("item", flat=True))
+    patched = review.patched
 
     def standing(day: str, items: list[Item]) -> Standing:
         marked = {item.pk for item in items if item.pk in review.marks}

@@ -57,5 +57,11 @@ class Contents:
         """What an export holds besides the header."""
         return self.on(Shelf.LIVE)
 
+    @property
+    def has_been_released(self) -> bool:
+        """Now or earlier. An import as shipped does not count until a release holds it."""
+        is_withdrawn = self.header.has_shipped and not self.header.shipped_hash
+        return self.document.released_version is not None or is_withdrawn
+
     def on(self, shelf: Shelf) -> list[Item]:
         return [item for item in self.items[1:] if item.shelf == shelf]

@@ -26,6 +26,10 @@ class Edit:
     """None for an item that is new to the document."""
 
     @property
+    def comes_into_use(self) -> bool:
+        return self.item.is_live and (self.before is None or self.before.shelf != Shelf.LIVE)
+
+    @property
     def overwrites_unreleased(self) -> bool:
         """Whether what it replaces is anything but what the app has."""
         if self.before is None:
@@ -115,6 +119,11 @@ class Draft(Contents):
     @property
     def is_reordered(self) -> bool:
         return list(map(id, self.items)) != list(map(id, self._stored_items))
+
+    @property
+    def moves_stored_items(self) -> bool:
+        """Other than by adding new ones between them."""
+        return [item for item in self.items if item.pk] != self._stored_items
 
     def before(self, item: Item) -> Version | None:
         edit = self._touched.get(id(item))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.utils.safestring import SafeString
 
 from closer_cms.accounts.roles import Actor
-from closer_cms.core.canonical import Json, JsonObject
+from closer_cms.core.canonical import Json, JsonObject, digest
 from closer_cms.core.findings import Finding, RuleBook
 from closer_cms.core.sources import Parts, Source, Summary
 from closer_cms.library.contents import Blocker, Contents, Fault
@@ -103,6 +103,9 @@ class Format(ABC):
     def words(self, kind: str, content: JsonObject) -> Json:
         """The part of the content that a verdict covers."""
         return content
+
+    def hash_of(self, kind: str, content: JsonObject) -> str:
+        return digest(self.words(kind, content))
 
     def answer_ids(self, kind: str, content: JsonObject) -> Mapping[str, str]:
         """The ids that an app stores answers under, each with its wording. They lock when they ship."""

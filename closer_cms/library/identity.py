@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core import limits
-from closer_cms.core.canonical import digest
 from closer_cms.core.findings import Finding, RuleBook
 from closer_cms.core.values import quoted
 from closer_cms.library.contents import Fault
 from closer_cms.library.draft import Draft, Edit
-from closer_cms.library.models import Document, Shelf
+from closer_cms.library.format import Format
+from closer_cms.library.models import Document
 
 RULES = RuleBook("Ids in the library")
 DOCUMENT_ID = RULES.error(
@@ -21,67 +22,69 @@ SHIPPED_ID = RULES.error(
 )
 
 
-def check_identity(draft: Draft) -> Iterator[Fault]:
-    shipped = {(item.kind, item.key): item for item in draft.items if item.has_shipped}
+def check_identity(actor: Actor, draft: Draft) -> Iterator[Fault]:
+    shipped = {(item.kind, item.key) for item in draft.items if item.has_shipped}
     for edit in draft.edits:
-        item, before = edit.item, edit.before
+        item, found = edit.item, []
         if len(item.key) > limits.ID_LENGTH:
             message = f"The id {quoted(item.key)} has more than {limits.ID_LENGTH} characters. Shorten it."
-            yield from Fault.on(item, [LONG_ID.at((), message)])
+            found.append(LONG_ID.at((), message))
         elif item.is_header:
-            yield from Fault.on(item, _check_document(draft))
+            found += _check_deletion(actor, draft) if item.is_removed else _check_document_id(draft)
         if item.has_shipped:
-            yield from Fault.on(item, _check_shipped(draft, edit))
-        elif (
-            (item.kind, item.key) in shipped
-            and not item.is_removed
-            and (not before or before.key != item.key)
-        ):
+            found += [*_check_shipped(draft.format, edit), *_check_answer_ids(draft.format, edit)]
+        elif (item.kind, item.key) in shipped and not item.is_removed and _takes_up_its_id(edit):
             message = f"The id {quoted(item.key)} has shipped on another question. Choose a new id."
-            yield from Fault.on(item, [SHIPPED_ID.at((), message)])
+            found.append(SHIPPED_ID.at((), message))
+        yield from Fault.on(item, found)
 
 
-def _check_document(draft: Draft) -> Iterator[Finding]:
-    header, noun = draft.header, draft.format.noun
+def _takes_up_its_id(edit: Edit) -> bool:
+    return not edit.before or edit.before.key != edit.item.key or edit.comes_into_use
+
+
+def _check_deletion(actor: Actor, draft: Draft) -> Iterator[Finding]:
+    if draft.has_been_released:
+        message = f"This {draft.format.noun} has shipped, so it stays. A lead can withdraw it in a release."
+        yield SHIPPED_ID.at((), message)
+    elif draft.document.came_as_shipped:
+        actor.require(Role.LEAD, "take back an import as shipped")
+
+
+def _check_document_id(draft: Draft) -> Iterator[Finding]:
+    key, noun = draft.header.key, draft.format.noun
     others = Document.objects.filter(format_name=draft.format.name, is_deleted=False)
-    if header.is_removed:
-        if header.has_shipped:
-            yield SHIPPED_ID.at(
-                (), f"This {noun} has shipped, so it stays. A lead can withdraw it in a release."
-            )
-    elif not header.key.strip():
+    if not key.strip():
         yield DOCUMENT_ID.at((), f"A {noun} needs an id. Give it one.")
-    elif twin := others.exclude(pk=draft.document.pk).filter(key__iexact=header.key).first():
+    elif twin := others.exclude(pk=draft.document.pk).filter(key__iexact=key).first():
         yield DOCUMENT_ID.at(
             (), f"The {noun} “{twin}” already has the id {quoted(twin.key)}. Choose another."
         )
 
 
-def _check_shipped(draft: Draft, edit: Edit) -> Iterator[Finding]:
-    item, format = edit.item, draft.format
+def _check_shipped(format: Format, edit: Edit) -> Iterator[Finding]:
+    item = edit.item
     key = format.summarise(item.kind, item.shipped).key
     if item.key != key:
         yield SHIPPED_ID.at((), f"The id {quoted(key)} has shipped and cannot change. Put it back.")
-    has_left_the_app = not item.shipped_hash and not item.is_header
-    was_removed = edit.before is not None and edit.before.shelf == Shelf.REMOVED
-    words = (digest(format.words(item.kind, content)) for content in (item.shipped, item.content))
-    if has_left_the_app and was_removed and len(set(words)) > 1:
+    is_returning = edit.comes_into_use and not item.shipped_hash
+    if is_returning and format.hash_of(item.kind, item.content) != format.hash_of(item.kind, item.shipped):
         yield SHIPPED_ID.at(
-            (), f"The id {quoted(key)} belongs to a retired question. Give this one a new id."
+            (),
+            f"The id {quoted(key)} belongs to a retired question, which can return only as it shipped. "
+            "Restore that version from its history, or put the new words in a new question.",
         )
 
+
+def _check_answer_ids(format: Format, edit: Edit) -> Iterator[Finding]:
+    item = edit.item
     last, now = format.answer_ids(item.kind, item.shipped), format.answer_ids(item.kind, item.content)
     stored = format.answer_ids(item.kind, edit.before.content) if edit.before else {}
     dropped = {wording: key for key, wording in last.items() if key not in now and wording}
-    for key, wording in now.items():
-        if key in last:
-            continue
+    for key in (key for key in now if key not in last):
         if key in item.spent_answer_ids and key not in stored:
-            yield SHIPPED_ID.at(
-                (), f"The option id {quoted(key)} shipped before and is retired. Use a new one."
-            )
-        elif wording in dropped:
-            old = quoted(dropped[wording])
-            yield SHIPPED_ID.at(
-                (), f"The option {quoted(wording)} has shipped with the id {old}. Keep that id."
-            )
+            message = f"The option id {quoted(key)} shipped before and is retired. Use a new one."
+            yield SHIPPED_ID.at((), message)
+        elif old := dropped.get(now[key]):
+            message = f"The option {quoted(now[key])} has shipped with the id {quoted(old)}. Keep that id."
+            yield SHIPPED_ID.at((), message)

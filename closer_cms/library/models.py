@@ -157,7 +157,7 @@ class Revision(models.Model):
     item = models.ForeignKey(Item, models.PROTECT, related_name="revisions")
     shelf = models.CharField(max_length=10, choices=Shelf)
     content = ExactJSONField()
-    words_hash = models.CharField(max_length=64)
+    words_hash = models.CharField(max_length=64, db_index=True)
     writers = models.JSONField(default=list)
 
     class Meta:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from closer_cms.accounts.roles import name_of
+from closer_cms.core import limits
 from closer_cms.core.canonical import JsonObject, digest
 from closer_cms.library.contents import Blocker, Contents
 from closer_cms.library.models import Document
@@ -38,7 +39,13 @@ class Candidate:
 
     @property
     def blockers(self) -> list[Blocker]:
-        return self.readiness.blockers
+        return self.readiness.blockers or [
+            Blocker(
+                f"{path} would pass the limit of 20 MB a file. Shorten it.", self.document.get_absolute_url()
+            )
+            for path, data in self.snapshot.files.items()
+            if len(data) > limits.FILE_BYTES
+        ]
 
     @cached_property
     def released(self) -> Snapshot | None:
@@ -60,12 +67,19 @@ class Candidate:
     @property
     def is_withdrawn(self) -> bool:
         """Such a document returns only when a lead chooses it."""
-        return self.contents.header.has_shipped and not self.contents.header.shipped_hash
+        return self.contents.has_been_released and self.document.released_version is None
 
     @cached_property
     def diff(self) -> DocumentDiff:
         in_app = {(item.kind, item.key): item.shipped for item in self.contents.items if item.shipped_hash}
-        return diff_of(self.released, self.snapshot, in_app)
+        diff = diff_of(self.released, self.snapshot, in_app)
+        diff.breaking += [
+            f"{item.key} returns to the app with other words than it had"
+            for item in self.contents.live
+            if item.has_shipped and not item.shipped_hash
+            if item.words_hash != self.contents.format.hash_of(item.kind, item.shipped)
+        ]
+        return diff
 
     @property
     def stamp(self) -> str:
@@ -94,10 +108,12 @@ class Candidate:
 
     def _provenance(self) -> JsonObject:
         items = to_be_cleared(self.contents)
-        approvals = [approval for item in items if (approval := self.review.approval_of(item))]
+        approvals = list(map(self.review.approval_of, items))
+        # Marked words that ship as before have no approval in force, and keep what was said of them.
+        as_before = bool(self.released and self.released.entry["self_review"])
         return {
             "imported_as_shipped": self.document.came_as_shipped,
-            "self_review": any(approval.is_self_review for approval in approvals),
+            "self_review": any(approval.is_self_review if approval else as_before for approval in approvals),
             "known_marks": [item.key for item in items if item.pk in self.review.marks],
         }
 

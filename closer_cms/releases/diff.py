@@ -72,6 +72,9 @@ class DocumentDiff:
                 for heading in _headings(format, changed):
                     self.sections.setdefault(heading, []).append(changed)
                 self.breaking += [f"{changed.name} {change}" for change in _breaking(format, changed)]
+        was = {item[1]: format.summarise(item[0], old[item]).label for item in old if item[0] == QUESTION}
+        now = {line.key: line.label for line in self.sections.get(REWORDED, []) if line.kind == QUESTION}
+        self.breaking += [f"{key} takes the words that {other} had" for key, other in _traded(was, now)]
         for kind in dict.fromkeys(kind for kind, _ in new):
             staying = [item for item in new if item in old and item[0] == kind]
             for index in out_of_order([item for item in old if item in new and item[0] == kind], staying):
@@ -107,16 +110,25 @@ def _headings(format: Format, line: Line) -> Iterator[str]:
     if line.old is None or line.new is None:
         yield ADDED if line.new else REMOVED
         return
-    if compact(format.words(line.kind, line.old)) != compact(format.words(line.kind, line.new)):
+    if format.hash_of(line.kind, line.old) != format.hash_of(line.kind, line.new):
         yield REWORDED
     yield from format.metadata_changes(line.kind, line.old, line.new)
 
 
 def _breaking(format: Format, line: Line) -> Iterator[str]:
     if line.old and line.new:
-        kept = format.answer_ids(line.kind, line.new)
-        lost = (key for key in format.answer_ids(line.kind, line.old) if key not in kept)
-        yield from (f"loses the option {quoted(key)}" for key in lost)
+        was, now = format.answer_ids(line.kind, line.old), format.answer_ids(line.kind, line.new)
+        yield from (f"loses the option {quoted(key)}" for key in was if key not in now)
+        for key, other in _traded(was, now):
+            yield f"gives the option {quoted(key)} the words that {quoted(other)} had"
         yield from format.breaking_changes(line.kind, line.old, line.new)
     elif line.old and line.kind == QUESTION:
         yield "goes from the app"
+
+
+def _traded(was: Mapping[str, str], now: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Ids that keep their answers but take another id's wording, as after renumbering or retyping."""
+    owners = {wording: key for key, wording in was.items() if wording}
+    for key, wording in now.items():
+        if was.get(key, wording) != wording and wording in owners:
+            yield key, owners[wording]

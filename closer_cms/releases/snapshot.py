@@ -1,11 +1,11 @@
 """A document as a release holds it."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from closer_cms.core.canonical import JsonObject
-from closer_cms.core.reading import read_json
 from closer_cms.core.sources import HEADER, Source
 from closer_cms.library.contents import Contents
 from closer_cms.library.format import Format
@@ -46,7 +46,7 @@ class Snapshot:
         """The header and then each item, in order, as the library would store them."""
         format = self.format
         paths = {PurePosixPath(path): data for path, data in self.files.items()}
-        parsed = {path.name: read_json(data) for path, data in paths.items() if path.suffix == ".json"}
+        parsed = {path.name: json.loads(data) for path, data in paths.items() if path.suffix == ".json"}
         sources = (Source(name, data, parsed, self.entry) for name, data in parsed.items())
         parts = next(filter(None, map(format.take_apart, sources)))
         items = [(HEADER, parts.header), *parts.items]

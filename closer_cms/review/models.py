@@ -2,10 +2,11 @@ from typing import Self
 
 from django.contrib.auth.models import User
 from django.db import models
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 
-from closer_cms.library.models import DELETION_HASH, Document, Item, Revision
+from closer_cms.core.sources import HEADER
+from closer_cms.library.models import DELETION_HASH, Document, Item, Revision, Shelf
 
 
 class Scope(models.TextChoices):
@@ -57,7 +58,7 @@ class Verdict(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["item"], condition=models.Q(is_mark=True), name="marks_by_item")]
+        indexes = [models.Index(fields=["item"], condition=Q(is_mark=True), name="marks_by_item")]
 
     def __str__(self) -> str:
         return "Mark" if self.is_mark else "Approval"
@@ -87,10 +88,11 @@ class Batch(models.Model):
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def current(self) -> Self:
-        """Leaves out items that were deleted or moved away after they were submitted."""
-        deleted = models.Q(item__shelf="removed") & ~models.Q(item__words_hash=DELETION_HASH)
-        here = self.filter(item__document=models.F("batch__document"), batch__document__is_deleted=False)
-        return here.exclude(deleted)
+        """Leaves out items that were deleted, or moved to another pack or day, after they were submitted."""
+        deleted = Q(item__shelf=Shelf.REMOVED) & ~Q(item__words_hash=DELETION_HASH)
+        in_its_group = Q(batch__group="") | Q(item__kind=HEADER) | Q(item__group=F("batch__group"))
+        here = Q(item__document=F("batch__document"), batch__document__is_deleted=False)
+        return self.filter(here, in_its_group, ~deleted)
 
     def waiting(self) -> Self:
         return self.current().filter(verdict=None)

@@ -58,6 +58,12 @@ class Review:
             dict(entries.waiting().values_list("item", "batch")),
         )
 
+    @cached_property
+    def patched(self) -> set[int]:
+        """The marked items that have been changed since their last mark. This takes a third query."""
+        last_marks = Verdict.objects.filter(pk__in=[marks[-1].pk for marks in self.marks.values()])
+        return set(last_marks.filter(is_patched()).values_list("item", flat=True))
+
     def approval_of(self, item: Item) -> Verdict | None:
         return self.approvals.get((item.pk, item.words_hash))
 
@@ -110,11 +116,12 @@ class Progress:
 
         In a document that is reviewed whole the fix may lie in another item, so marked ones always go along.
         """
-        last_marks = Verdict.objects.filter(pk__in=[marks[-1].pk for marks in self.review.marks.values()])
-        patched = set(last_marks.filter(is_patched()).values_list("item", flat=True))
         return [
             item
             for item in to_be_cleared(self.contents)
             if (state := self.review.state_of(item)) is State.DRAFT
-            or (state is State.MARKED and (item.pk in patched or self.contents.format.reviewed_whole))
+            or (
+                state is State.MARKED
+                and (item.pk in self.review.patched or self.contents.format.reviewed_whole)
+            )
         ]

@@ -12,6 +12,7 @@ from closer_cms.core.canonical import JsonObject
 from closer_cms.core.diff import in_words
 from closer_cms.core.findings import Finding, Place
 from closer_cms.core.refusals import Refused
+from closer_cms.core.values import as_text, is_filled
 from closer_cms.library.admin.documents import DocumentMixin
 from closer_cms.library.admin.items import ItemForm, ItemPage
 from closer_cms.library.draft import StaleItem
@@ -55,7 +56,7 @@ class HeaderForm(ItemForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.stored: JsonObject = self.item.content["header"] if self.item else {}
-        self.initial |= {name: in_words(self.stored[name]) for name in HEADER_FIELDS if name in self.stored}
+        self.initial |= {name: in_words(self.stored[name]) for name in HEADER_FIELDS if self.stored.get(name)}
         if self.item:
             del self.fields["plan"]
             self.fields["id"].disabled = self.item.has_shipped
@@ -120,6 +121,7 @@ class PlanForm(ActionForm):
     policies = forms.MultipleChoiceField(
         choices=POLICY_LABELS.items(), widget=forms.CheckboxSelectMultiple, required=False
     )
+    content_policy = TextField(help_text="Exported for the app's developers. Nothing enforces it.")
     file_name = TextField(help_text="Leave it empty for the pack's id with “.json”.")
 
     def __init__(self, *args: Any, plan: Plan, **kwargs: Any) -> None:
@@ -127,12 +129,16 @@ class PlanForm(ActionForm):
         self.stored = plan
         enforced = [name for name in POLICY_LABELS if plan.enforces(name)]
         self.initial |= plan.to_json() | {"tags": ", ".join(plan.tags), "policies": enforced}
+        self.initial["content_policy"] = as_text(plan.policies.get("content_policy"))
         del self.fields["access" if plan.daily else "wildcards"]
 
     def plan(self) -> Plan:
         typed = {name: value for name, value in self.cleaned_data.items() if name != "stamp"}
-        kept = {k: v for k, v in self.stored.policies.items() if k not in self.initial["policies"]}
-        typed["policies"] = kept | {name: DAILY_POLICIES[name] for name in typed["policies"]}
+        # A policy that this program does not know the wording of is kept, if it is text at all.
+        unknown = {k: v for k, v in self.stored.policies.items() if k not in self.initial["policies"]}
+        policies = unknown | {name: DAILY_POLICIES[name] for name in typed["policies"]}
+        policies["content_policy"] = typed.pop("content_policy")
+        typed["policies"] = {name: text for name, text in policies.items() if is_filled(text)}
         typed["types"], typed["tags"] = tuple(typed["types"]), tuple(split_tags(typed["tags"]))
         if (typed["free"], typed["premium"]) == (self.stored.free, self.stored.premium):
             split = self.stored.updated_by({"access": typed.get("access")})  # a new access brings its split

@@ -32,3 +32,11 @@ def file_header(header: JsonObject, questions: Sequence[JsonObject] = ()) -> Jso
     plan = plan_of(header)
     derived = {"access": plan.access, **counts_of(questions), **plan.policies}
     return in_canonical_order(header["header"] | derived)
+
+
+def header_words(header: JsonObject) -> JsonObject:
+    """What a verdict on the header covers. A policy in somebody's own words ships too, so it counts."""
+    own_policies = {
+        name: text for name, text in plan_of(header).policies.items() if text != DAILY_POLICIES[name]
+    }
+    return {key: value for key, value in header["header"].items() if key != "id"} | own_policies

@@ -103,4 +103,5 @@ def on_day(question: JsonObject, day: str) -> JsonObject:
 def words_of(question: JsonObject) -> JsonObject:
     """What a verdict covers: all but the id and metadata, and of the tags only the day."""
     words = {key: value for key, value in question.items() if key != "id" and key not in METADATA}
-    return {**words, "tags": DAY_TAGS[day]} if (day := day_of(question)) else words
+    is_daily = "daily" in " ".join([as_text(question.get("id")), *tags_of(question)])
+    return {**words, "tags": DAY_TAGS[day]} if is_daily and (day := day_of(question)) else words

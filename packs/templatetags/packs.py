@@ -5,6 +5,7 @@ from django import template
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.values import as_list, as_object, as_text, is_whole
+from packs.rules.header import header_words
 from packs.rules.questions import TYPE_PART, day_of, words_of
 
 register = template.Library()
@@ -17,6 +18,11 @@ HEADINGS = {
     "this_or_that": "This or that",
     "written": "In your words",
 }
+
+
+@register.filter("header_words")
+def words_of_header(header: JsonObject) -> list[tuple[str, Any]]:
+    return list(header_words(header).items())
 
 
 @register.inclusion_tag("packs/phone.html")

@@ -76,8 +76,3 @@ def test_a_deleted_document_frees_its_id_and_can_come_back(editor, treats):
     delete_document(editor, twin)
     restore_item(editor, revision)
     assert (list(Document.objects.filter(is_deleted=False)), exported(treats)) == ([treats], before)
-
-
-def test_a_shipped_document_is_not_deleted(lead):
-    with pytest.raises(Refused, match="withdraw it in a release"):
-        delete_document(lead, import_json(lead, pack(), shipped=True))

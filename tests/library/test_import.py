@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 
 from closer_cms.core.canonical import to_bytes
 from closer_cms.core.refusals import NotAllowed, Stale
+from closer_cms.library.actions.edit import editing
 from closer_cms.library.actions.import_files import ImportRefused, Options, import_files, preview_import
 from closer_cms.library.files import read_uploads
 from closer_cms.library.models import Change, Document, Item, Revision, Shelf
@@ -86,7 +87,7 @@ def test_an_unreleased_edit_is_overwritten_only_on_request(editor, lead):
     edit(editor, treats, "treats_002", text="Unreleased?")
     with pytest.raises(ImportRefused) as refusal:
         import_json(editor, pack())
-    assert [edit.item.key for edit in refusal.value.report.conflicts] == ["treats_002"]
+    assert refusal.value.report.conflicts == ["treats_002"]
     assert item_of(treats, "treats_002").label == "Unreleased?"
     assert exported(import_json(editor, pack(), overwrite=True)) == {"treats.json": to_bytes(pack())}
 
@@ -146,3 +147,19 @@ def test_whatever_imports_to_repair_opens_and_loses_no_question(lead, client_of,
             urls += [item.get_absolute_url() for item in document.items.all()]
             assert {client.get(url, follow=True).status_code for url in urls} == {200}
         transaction.set_rollback(True)
+
+
+def test_an_unreleased_order_is_overwritten_only_on_request(editor, lead):
+    treats = import_json(lead, pack(), shipped=True)
+    with editing(editor, treats, "Reordered") as draft:
+        draft.reorder(draft.live[::-1])
+    assert preview_import(editor, readings(pack()), Options()).conflicts == ["The order of the questions"]
+
+
+@pytest.mark.parametrize(
+    ("data", "options"), [(pack(key="other"), Options()), (pack(), Options(shipped=True))]
+)
+def test_a_confirmation_holds_only_for_the_files_and_options_of_its_preview(lead, data, options):
+    stamp = preview_import(lead, readings(pack()), Options()).stamp
+    with pytest.raises(Stale):
+        import_files(lead, readings(data), options, stamp)

@@ -164,3 +164,10 @@ def test_one_request_approves_a_batch_larger_than_djangos_usual_limit_on_fields(
     ]
     answer = client_of(reviewer).post(batch.get_absolute_url(), {"approve": shown}).json()
     assert (len(answer["given"]), answer["refused"], batch.entries.waiting().count()) == (1_101, {}, 0)
+
+
+def test_the_forms_mend_a_header_that_came_in_to_repair(fill_in, lead):
+    treats = import_json(lead, pack(description=None, content_policy=["fun"]), repair=True)
+    fill_in(reverse("packs:header", args=[treats.read_header().pk]))
+    fill_in(reverse("packs:plan", args=[treats.pk]))
+    assert json.loads(exported(treats)["treats.json"]) == pack()

@@ -14,7 +14,7 @@ from packs.actions.unlock_rewrite import unlock_rewrite
 from packs.gate import Status, gates
 from packs.report import standings
 from packs.rules.questions import DAY_TAGS, on_day
-from tests.packs.made_up import daily_pack, new_question
+from tests.packs.made_up import daily_pack, daily_question, new_question
 from tests.packs.steps import edit, replan
 from tests.support import contents_of, import_json, item_of, mark_item, pass_review, release_all
 
@@ -61,7 +61,31 @@ def test_a_batch_holds_one_weekday_and_at_most_fifty(editor):
     ]  # the header rides in the first
 
 
+def test_a_question_that_changes_day_leaves_its_batch(editor):
+    draft = import_json(editor, daily_pack(8, 0))
+    monday = submit(editor, draft).batches[0]
+    edit(editor, draft, FIRST, tags=[DAY_TAGS["friday"]])
+    assert [entry.item.key for entry in monday.entries.waiting()][1:] == ["daily_monday_002"]
+
+
 class TestPatches:
+    def test_a_replacement_that_came_in_first_is_still_held_to_the_weekday(self, editor, reviewer, daily):
+        mark_item(reviewer, item_of(daily, FIRST), "delete_or_replace")
+        data = daily_pack()
+        data["questions"].append(daily_question("friday", 99, "free"))
+        import_json(editor, data, repair=True)
+        remove_question(editor, item_of(daily, FIRST))
+        faults = daily.format.faults(contents_of(daily))
+        assert [(fault.rule, fault.item.key) for fault in faults] == [
+            ("pack.patch-policy", "daily_friday_099")
+        ]
+
+    def test_the_policy_outlasts_a_withdrawal(self, editor, lead, daily):
+        release_all(lead)
+        release_all(lead, "v2", withdraw=[daily], accept_breaking=True)
+        with pytest.raises(Refused, match="changes only marked questions"):
+            edit(editor, daily, FIRST, text="Reworded?")
+
     def test_an_unmarked_question_does_not_change_by_any_road(self, editor, daily):
         with pytest.raises(Refused, match="changes only marked questions"):
             edit(editor, daily, FIRST, text="Reworded?")

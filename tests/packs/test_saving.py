@@ -4,13 +4,13 @@ import pytest
 
 from closer_cms.core.refusals import NotAllowed, Refused, Stale
 from closer_cms.library.models import Change, Shelf
-from packs.actions.save_pack import create_pack, save_header
+from packs.actions.save_pack import create_pack
 from packs.actions.save_question import remove_question, save_question
 from packs.rules.plan import DAILY_ID, DAILY_POLICIES
 from packs.rules.questions import on_day
-from tests.packs.made_up import daily_pack, new_question, pack, pack_of, question
+from tests.packs.made_up import daily_pack, new_question, pack
 from tests.packs.steps import edit, live_keys, replan
-from tests.support import contents_of, exported, import_json, item_of, pass_review, release_all
+from tests.support import contents_of, exported, import_json, item_of
 
 
 @pytest.fixture
@@ -158,44 +158,3 @@ class TestPlans:
         with pytest.raises(Refused) as refusal:
             replan(lead, other, file_name=name)
         assert [finding.rule for finding in refusal.value.findings] == ["pack.file-name"]
-
-
-class TestShippedIds:
-    @pytest.fixture
-    def shipped(self, lead):
-        five = question("treats_001")
-        five["options"].append({"id": "pear", "text": "Pear"})
-        return import_json(lead, pack_of([five, question("treats_002")]), shipped=True)
-
-    def test_a_question_keeps_its_id(self, editor, shipped):
-        with pytest.raises(Refused, match="has shipped and cannot change"):
-            edit(editor, shipped, "treats_001", id="renamed")
-
-    def test_a_pack_keeps_its_id(self, editor, shipped):
-        with pytest.raises(Refused, match="has shipped and cannot change"):
-            save_header(editor, contents_of(shipped).header, {"id": "renamed", "title": "Treats"})
-
-    def test_an_option_keeps_its_id(self, editor, shipped):
-        *options, _ = item_of(shipped, "treats_001").content["options"]
-        with pytest.raises(Refused, match="has shipped with the id “pear”"):
-            edit(editor, shipped, "treats_001", options=[*options, {"id": "poire", "text": "Pear"}])
-
-    def test_a_retired_id_is_not_used_again_by_form_or_import(self, editor, lead, shipped):
-        remove_question(editor, item_of(shipped, "treats_002"))
-        release_all(lead, accept_breaking=True)
-        with pytest.raises(Refused, match="has shipped on another question"):
-            save_question(editor, shipped, new_question(id="treats_002"))
-        again = pack_of([item_of(shipped, "treats_001").content, new_question(id="treats_002")])
-        with pytest.raises(Refused) as refusal:
-            import_json(editor, again, overwrite=True, repair=True)
-        assert "belongs to a retired question" in refusal.value.report.files[0].refusals[0]
-
-    def test_a_retired_option_id_is_neither_accepted_nor_proposed(self, editor, reviewer, lead, shipped):
-        *options, _ = item_of(shipped, "treats_001").content["options"]
-        edit(editor, shipped, "treats_001", options=options)
-        pass_review(shipped, editor, reviewer)
-        release_all(lead, accept_breaking=True)
-        with pytest.raises(Refused, match="is retired"):
-            edit(editor, shipped, "treats_001", options=[*options, {"id": "pear", "text": "Perry"}])
-        saved = edit(editor, shipped, "treats_001", options=[*options, {"text": "Pear"}])
-        assert saved.content["options"][-1]["id"] == "pear_2"

@@ -22,7 +22,7 @@ from closer_cms.review.actions.verdicts import withdraw
 from packs.actions.save_question import remove_question, save_question
 from tests.packs.made_up import PARTS, new_question, pack, pack_of, question
 from tests.packs.steps import edit, replan
-from tests.support import exported, import_json, item_of, mark_item, pass_review, release_all
+from tests.support import contents_of, exported, import_json, item_of, mark_item, pass_review, release_all
 
 PATH = "packs/treats.json"
 
@@ -222,3 +222,27 @@ def test_a_mark_in_a_document_that_is_left_out_does_not_make_the_page_stale(edit
     on_page = candidates(list(Document.objects.all()), Release.objects.first())
     shown = Shown("v1", {candidate.document.pk: candidate.stamp for candidate in on_page})
     assert release_all(lead, "v2", only=[treats], shown=shown).name == "v2"
+
+
+def test_words_that_trade_ids_could_break_stored_answers(editor, treats):
+    first, second, *rest = [item.content for item in contents_of(treats).live]
+    fig, kiwi, *others = rest[0]["options"]
+    rest[0] |= {"options": [fig | {"text": kiwi["text"]}, kiwi | {"text": "Yam"}, *others]}
+    import_json(editor, pack_of([first | {"text": "New?"}, second | {"text": first["text"]}, *rest]))
+    assert candidate(treats).diff.breaking == [
+        "treats_003 gives the option “fig” the words that “kiwi” had",
+        "treats_002 takes the words that treats_001 had",
+    ]
+
+
+def test_a_withdrawn_question_that_returns_reworded_could_break_stored_answers(editor, lead, treats):
+    release_all(lead, "v2", withdraw=[treats], accept_breaking=True)
+    edit(editor, treats, "treats_001", text="Something else?")
+    assert candidate(treats).diff.breaking == ["treats_001 returns to the app with other words than it had"]
+
+
+def test_a_file_past_the_size_limit_is_not_released(editor, lead, treats, monkeypatch):
+    edit(editor, treats, "treats_001", depth="deep")
+    monkeypatch.setattr("closer_cms.core.limits.FILE_BYTES", 1_000)
+    with pytest.raises(Refused, match="would pass the limit"):
+        release_all(lead, "v2")

@@ -3,10 +3,10 @@ import pytest
 from closer_cms.accounts.roles import Role
 from closer_cms.core.refusals import NotAllowed, Refused, Stale
 from closer_cms.library.actions.edit import editing
-from closer_cms.library.actions.restore import restore_item
-from closer_cms.library.models import Shelf
+from closer_cms.library.actions.restore import delete_document, restore_item
+from closer_cms.library.models import Document, Shelf
 from closer_cms.review.actions.submit import submit
-from closer_cms.review.actions.verdicts import Objection, Seen, approve, approve_each, mark, withdraw
+from closer_cms.review.actions.verdicts import Objection, Seen, approve_each, mark, withdraw
 from closer_cms.review.actions.waive import waive
 from closer_cms.review.queue import marks_to_fix, open_batches
 from closer_cms.review.state import Review, State
@@ -39,6 +39,13 @@ def approved(treats, editor, reviewer):
     return treats
 
 
+def approve(actor, batch, seen):
+    outcome = approve_each(actor, batch, [seen])
+    if outcome.refused:
+        raise outcome.refused[seen.item_id]
+    return outcome.given[0]
+
+
 def state(document, key=KEY):
     item = item_of(document, key)
     return Review.of([item]).state_of(item)
@@ -63,7 +70,8 @@ class TestApprovals:
         assert state(approved) is State.APPROVED
 
     @pytest.mark.parametrize(
-        "change", [{}, {"access": "premium"}, {"depth": "deep"}, {"tags": ["cosy"]}, {"shelf": Shelf.BENCH}]
+        "change",
+        [{}, {"access": "premium"}, {"depth": "deep"}, {"tags": ["wildcard_night"]}, {"shelf": Shelf.BENCH}],
     )
     def test_outlast_other_changes(self, editor, approved, change):
         edit(editor, approved, KEY, **change)
@@ -78,6 +86,10 @@ class TestApprovals:
     def test_the_header_has_its_own(self, editor, approved):
         save_header(editor, contents_of(approved).header, {"id": "treats", "title": "Sweets"})
         assert submit(editor, approved).sent == [contents_of(approved).header]
+
+    def test_of_the_header_cover_a_policy_in_somebodys_own_words(self, editor, reviewer, client_of):
+        [batch] = submit(editor, import_json(editor, pack(content_policy="Cake first"))).batches
+        assert "Cake first" in client_of(reviewer).get(batch.get_absolute_url()).text
 
     def test_words_that_changed_after_they_were_shown_are_not_approved(self, editor, reviewer, treats):
         [batch] = submit(editor, treats).batches
@@ -134,6 +146,11 @@ class TestOwnWords:
         with pytest.raises(NotAllowed):
             try_approving(lead, approved, editor)
 
+    def test_stay_ones_own_when_somebody_imports_them_anew(self, editor, lead):
+        delete_document(editor, import_json(lead, pack()))
+        with pytest.raises(NotAllowed):
+            try_approving(lead, import_json(editor, pack()), editor)
+
     def test_end_with_an_approval(self, editor, reviewer, lead, approved):
         edit(lead, approved, KEY, text="Mine?")
         try_approving(reviewer, approved, editor)
@@ -160,6 +177,11 @@ class TestOwnWords:
         pass_review(import_json(lead, pack()), lead, lead)
         settings.ALLOW_SELF_REVIEW = False
         assert release_all(lead).manifest["self_review"] is True
+        treats = Document.objects.get()
+        for item in treats.items.all():
+            mark_item(lead, item)
+        edit(lead, treats, KEY, depth="deep")
+        assert release_all(lead, "v2").manifest["self_review"] is True
 
 
 class TestMarks:

@@ -1,12 +1,13 @@
 """The one way to change content: permission, lock, rules, rows and history, in one transaction."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.utils import timezone
 
 from closer_cms.accounts.roles import Actor, Role
-from closer_cms.core.canonical import JsonObject, digest
+from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding, errors
 from closer_cms.core.reading import storage_faults
 from closer_cms.core.refusals import Refused
@@ -70,7 +71,9 @@ def _judge(actor: Actor, draft: Draft, faults: Iterable[Finding]) -> None:
     unstorable = [
         fault for edit in draft.edits for fault in Fault.on(edit.item, storage_faults(edit.item.content))
     ]
-    found = unstorable or errors([*check_identity(draft), *draft.format.forbidden(actor, draft), *faults])
+    found = unstorable or errors(
+        [*check_identity(actor, draft), *draft.format.forbidden(actor, draft), *faults]
+    )
     if found:
         raise Refused(found[0].message, found)
 
@@ -111,20 +114,27 @@ def _store(actor: Actor, draft: Draft, summary: str) -> None:
 
 def _note_new_words(actor: Actor, draft: Draft, items: list[Item]) -> None:
     """Give each item the hash of its words, and keep track of who may not approve them."""
-    stored = [item.pk for item in items if item.pk]
-    approved = set(Verdict.objects.approvals().filter(item__in=stored).values_list("item", "words_hash"))
+    approvals = Verdict.objects.approvals().filter(item__in=[item.pk for item in items if item.pk])
+    approved = set(approvals.values_list("item", "words_hash"))
     ever_approved = {pk for pk, _ in approved}
-    past = Revision.objects.filter(item__in=stored).values_list("item", "words_hash", "writers")
-    past_writers = {(pk, words_hash): writers for pk, words_hash, writers in past.order_by("pk")}
-    for item in items:
+
+    def hash_of(item: Item) -> str:
         if item.is_removed and draft.format.reviewed_whole:
-            words_hash = DELETION_HASH if item.pk in ever_approved else ""
-        else:
-            words_hash = digest(draft.format.words(item.kind, item.content))
-        if words_hash == item.words_hash:
-            continue
-        writers = [] if (item.pk, item.words_hash) in approved else item.writers
-        # Words that come back bring their first writers with them.
-        writers = [*past_writers.get((item.pk, words_hash), []), *writers]
-        writers = [writer for writer in dict.fromkeys(writers) if writer != actor.id]
-        item.words_hash, item.writers = words_hash, [*writers, actor.id] if actor.id else writers
+            return DELETION_HASH if item.pk in ever_approved else ""
+        return draft.format.hash_of(item.kind, item.content)
+
+    reworded = [(item, words_hash) for item in items if (words_hash := hash_of(item)) != item.words_hash]
+    first_writers = _writers_of({words_hash for _, words_hash in reworded} - {DELETION_HASH, ""})
+    for item, words_hash in reworded:
+        so_far = [] if (item.pk, item.words_hash) in approved else item.writers
+        others = [pk for pk in dict.fromkeys([*first_writers[words_hash], *so_far]) if pk != actor.id]
+        item.words_hash, item.writers = words_hash, [*others, actor.id] if actor.id else others
+
+
+def _writers_of(hashes: set[str]) -> defaultdict[str, list[int]]:
+    """Words stay their writers' own, also when somebody restores them or imports them under another id."""
+    writers = defaultdict(list)
+    revisions = Revision.objects.filter(words_hash__in=hashes).order_by("pk")
+    for words_hash, earlier in revisions.values_list("words_hash", "writers"):
+        writers[words_hash] += earlier
+    return writers

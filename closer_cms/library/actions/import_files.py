@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 
 from closer_cms.accounts.roles import Actor, Role
-from closer_cms.core.canonical import digest
+from closer_cms.core.canonical import digest, sha256
 from closer_cms.core.findings import Finding, errors
 from closer_cms.core.progress import with_progress
 from closer_cms.core.reading import UNREADABLE
@@ -45,8 +45,8 @@ class FileReport:
     unchanged: int = 0
     is_reordered: bool = False
     lapsing: list[Item] = field(default_factory=list)
-    conflicts: list[Edit] = field(default_factory=list)
-    """The changes that overwrite edits which no release has yet."""
+    conflicts: list[str] = field(default_factory=list)
+    """The names of what it would overwrite that no release has yet."""
 
     @property
     def summary(self) -> str:
@@ -62,18 +62,16 @@ class FileReport:
 @dataclass(frozen=True)
 class Report:
     files: list[FileReport]
+    stamp: str
+    """Of all that shaped it: the files, the options and the stored documents."""
 
     @property
     def is_refused(self) -> bool:
         return any(file.refusals for file in self.files)
 
     @property
-    def conflicts(self) -> list[Edit]:
-        return [edit for file in self.files for edit in file.conflicts]
-
-    @property
-    def stamp(self) -> str:
-        return digest([file.stored_version for file in self.files])
+    def conflicts(self) -> list[str]:
+        return [name for file in self.files for name in file.conflicts]
 
 
 class ImportRefused(Refused):
@@ -91,13 +89,13 @@ def preview_import(actor: Actor, readings: list[Reading], options: Options) -> R
 
 
 def import_files(actor: Actor, readings: list[Reading], options: Options, stamp: str | None = None) -> Report:
-    """With a preview's stamp, the documents must still be as that preview found them."""
+    """With a preview's stamp, everything must still be as it was for that preview."""
     with library_lock():
         report = _import_all(actor, readings, options)
         if report.is_refused:
             raise ImportRefused("Nothing was imported.", report)
         if stamp not in (None, report.stamp):
-            raise Stale("The library changed after the preview, so nothing was imported. Check it again.")
+            raise Stale("Something changed after the preview, so nothing was imported. Check this new one.")
         if report.conflicts and not options.overwrite:
             edits = counted(len(report.conflicts), "unreleased edit")
             raise ImportRefused(f"Nothing was imported: this would overwrite {edits}.", report)
@@ -122,7 +120,8 @@ def _import_all(actor: Actor, readings: list[Reading], options: Options) -> Repo
                 "See its errors."
             ]
         files.append(file)
-    return Report(files)
+    sums, versions = [sha256(reading.data) for reading in readings], [file.stored_version for file in files]
+    return Report(files, digest([sums, options.repair, options.shipped, versions]))
 
 
 def _import_one(
@@ -202,20 +201,23 @@ def _describe(draft: Draft, file: FileReport) -> None:
     file.added = [edit.item for edit in edits if not edit.before and edit.item.kind == QUESTION]
     file.changed = [edit for edit in edits if edit.before]
     file.unchanged = len(draft.live) - sum(edit.item.is_live and not edit.item.is_header for edit in edits)
-    file.is_reordered = draft.is_reordered and not file.added
-    file.conflicts = [edit for edit in file.changed if edit.overwrites_unreleased]
+    file.is_reordered = draft.moves_stored_items
+    file.conflicts = [edit.item.name for edit in file.changed if edit.overwrites_unreleased]
+    if draft.moves_stored_items and _has_unreleased_order(draft.document):
+        file.conflicts.append("The order of the questions")
     file.lapsing = lapsing(draft)
 
 
 def lapsing(draft: Draft) -> list[Item]:
     """The cleared items whose words an open draft changes."""
     changed = [edit.item for edit in draft.edits if edit.before]
-    review, words = Review.of(changed), draft.format.words
-    return [i for i in changed if review.is_cleared(i) and digest(words(i.kind, i.content)) != i.words_hash]
+    review, hash_of = Review.of(changed), draft.format.hash_of
+    return [i for i in changed if review.is_cleared(i) and hash_of(i.kind, i.content) != i.words_hash]
 
 
-def is_unreleased(edit: Edit) -> bool:
-    return edit.overwrites_unreleased
+def _has_unreleased_order(document: Document) -> bool:
+    unreleased = document.version - (document.released_version or document.came_as_shipped)
+    return any(document.changes.values_list("order", flat=True)[:unreleased])
 
 
 def _take_as_shipped(actor: Actor, draft: Draft) -> None:

@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 
-from closer_cms.core.canonical import JsonObject, compact, digest
+from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.library.actions.edit import upsert
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item
@@ -16,7 +16,7 @@ def record_shipped(contents: Contents, in_app: Mapping[Item, JsonObject]) -> Non
                 item.shipped_hash = ""
                 changed.append(item)
         elif not item.shipped_hash or compact(content) != compact(item.shipped):
-            item.shipped, item.shipped_hash = content, digest(format.words(item.kind, content))
+            item.shipped, item.shipped_hash = content, format.hash_of(item.kind, content)
             item.spent_answer_ids = sorted({*item.spent_answer_ids, *format.answer_ids(item.kind, content)})
             changed.append(item)
     upsert(changed)

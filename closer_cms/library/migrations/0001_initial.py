@@ -173,7 +173,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("content", closer_cms.library.fields.ExactJSONField()),
-                ("words_hash", models.CharField(max_length=64)),
+                ("words_hash", models.CharField(db_index=True, max_length=64)),
                 ("writers", models.JSONField(default=list)),
                 (
                     "change",

@@ -18,10 +18,6 @@ from closer_cms.releases.notes import write_notes
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}")
 
 
-class NeedsConfirmation(Refused):
-    """The release could break stored answers, and the lead has not said that this is meant."""
-
-
 @dataclass(frozen=True)
 class Label:
     name: str

@@ -14,7 +14,7 @@ from closer_cms.library.actions.ship import record_shipped
 from closer_cms.library.contents import Contents
 from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document
-from closer_cms.releases.actions.freeze import Label, NeedsConfirmation, check_label, freeze
+from closer_cms.releases.actions.freeze import Label, check_label, freeze
 from closer_cms.releases.candidates import Candidate, candidates
 from closer_cms.releases.diff import diff_of
 from closer_cms.releases.models import Release
@@ -126,9 +126,7 @@ def _withdrawals(selection: Selection, latest: Release | None, chosen: list[Cand
         if (document.format_name, document.key) not in released:
             raise Refused(f"“{document}” is not in the latest release, or is being released. Leave it be.")
         if not selection.accept_breaking:
-            raise NeedsConfirmation(
-                f"Withdrawing “{document}” could break stored answers. Confirm that first."
-            )
+            raise Refused(f"Withdrawing “{document}” could break stored answers. Confirm that first.")
     return list(selection.withdraw)
 
 

@@ -6,7 +6,7 @@ from closer_cms.library.actions.ship import record_shipped
 from closer_cms.library.contents import Contents
 from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document
-from closer_cms.releases.actions.freeze import Label, NeedsConfirmation, check_label, freeze
+from closer_cms.releases.actions.freeze import Label, check_label, freeze
 from closer_cms.releases.diff import diff_releases
 from closer_cms.releases.models import Release
 from closer_cms.releases.snapshot import Snapshot, snapshot_in
@@ -32,7 +32,7 @@ def roll_back(
                 f"The latest release holds the same files as {target}. There is nothing to roll back."
             )
         if any(diff.breaking for diff in diffs) and not accept_breaking:
-            raise NeedsConfirmation("Going back could break stored answers. Confirm that first.")
+            raise Refused("Going back could break stored answers. Confirm that first.")
         check_label(label)
         manifest = {key: target.manifest[key] for key in ("self_review", "files", "documents")}
         made = freeze(actor, label, {"rollback_to": target.name, **manifest}, {}, diffs, credits=[])

@@ -61,13 +61,6 @@ class Outcome:
     refused: dict[int, Refused] = field(default_factory=dict)
 
 
-def approve(actor: Actor, batch: Batch, seen: Seen) -> Verdict:
-    outcome = approve_each(actor, batch, [seen])
-    if outcome.refused:
-        raise outcome.refused[seen.item_id]
-    return outcome.given[0]
-
-
 def approve_each(actor: Actor, batch: Batch, shown: Sequence[Seen]) -> Outcome:
     """Approve those that this reviewer may approve and that have not changed; say why not for the rest."""
     actor.require(Role.REVIEWER, "approve")

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,6 @@ from closer_cms.library.actions.import_files import (
     preview_import,
 )
 from closer_cms.library.command import WRONG_CALL, LibraryCommand, actor_named, add_by_argument
-from closer_cms.library.draft import Edit
 from closer_cms.library.files import read_paths
 from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document
@@ -85,7 +85,7 @@ class Command(LibraryCommand):
             place = ": ".join(filter(None, [str(path), place_of(finding)]))
             self.stdout.write(f"{place}: {finding.severity} {finding.rule}: {finding.message}")
         self.stdout.write(f"{path}: {'Refused.' if report.is_refused else report.summary}")
-        self.show_conflicts(report.conflicts)
+        self.show_conflicts(edit.item.name for edit in report.conflicts)
 
     def import_json(self, actor: Actor, paths: list[Path], choices: Options, *, dry_run: bool) -> None:
         try:
@@ -107,9 +107,9 @@ class Command(LibraryCommand):
                 self.stdout.write(f"  {reason}")
             self.show_conflicts(file.conflicts)
 
-    def show_conflicts(self, conflicts: list[Edit]) -> None:
-        for edit in conflicts:
-            self.stdout.write(f"  Overwrites an unreleased edit: {edit.item.name}")
+    def show_conflicts(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.stdout.write(f"  Overwrites an unreleased edit: {name}")
 
 
 def _pack_named(key: str | None, new_key: str | None) -> Document | NewPack | None:
