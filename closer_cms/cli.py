@@ -2,6 +2,7 @@
 
 import os
 import sys
+from argparse import ArgumentParser
 from difflib import get_close_matches
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -13,7 +14,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 
 from closer_cms.library.database import make_data_folder
 
-WRONG_CALL = 2
+USAGE = "closer-cms COMMAND [options]"
 INTERRUPTED = 130
 OWN_PACKAGES = ("closer_cms", "packs", "questionnaires")
 ON_FILES_ALONE = {"format", "validate", "walk"}
@@ -67,7 +68,7 @@ def overview() -> str:
     names = sorted(own, key=lambda name: (name != "serve", name))
     return "\n".join(
         [
-            "Usage: closer-cms COMMAND [options]\n",
+            f"usage: {USAGE}\n",
             *(f"  {name:<19}{load_command_class(own[name], name).help.splitlines()[0]}" for name in names),
             "\ncloser-cms COMMAND --help explains one. closer-cms help --commands lists Django's as well.",
         ]
@@ -75,5 +76,4 @@ def overview() -> str:
 
 
 def wrong_call(message: str) -> NoReturn:
-    print(message, file=sys.stderr)
-    sys.exit(WRONG_CALL)
+    ArgumentParser("closer-cms", USAGE).error(message)

@@ -27,6 +27,11 @@ class FileCommand(BaseCommand):
             raise CommandError("\n".join(refusal.reasons)) from refusal
         except OSError as error:
             raise CommandError(f"{error}. Check the path and its permissions.") from error
+        except UnicodeEncodeError as error:
+            raise CommandError(
+                f"{error.object[:200]!a} cannot be written as {error.encoding}. "
+                "Rename the file or retype the argument, and use a UTF-8 terminal."
+            ) from error
         except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {error}".strip()) from error
 

@@ -46,6 +46,12 @@ def test_a_wrong_call_ends_with_status_2(program, arguments, advice):
     assert (run.returncode, advice in run.stderr) == (2, True)
 
 
+def test_an_argument_that_is_not_text_is_named(cli, db):
+    run = cli("release", "v1", "--by", "caf\udce9")
+
+    assert (run.status, "'caf\\udce9' cannot be written as utf-8" in run.err) == (1, True)
+
+
 def test_a_superuser_can_be_made_before_anything_else(program):
     with_password = program.having(DJANGO_SUPERUSER_PASSWORD="a long test password")
 

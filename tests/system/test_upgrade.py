@@ -21,14 +21,14 @@ def stored(request, tmp_path):
     return tmp_path / "stored"
 
 
-def columns_in(installation):
+def schema_of(installation):
     with closing(
         sqlite3.connect(Path(installation.variables["CLOSER_DATA_DIR"], "closer.sqlite3"))
     ) as database:
         query = (
             """SELECT t.name, c.name, c.type, c."notnull" FROM sqlite_master t, pragma_table_info(t.name) c"""
         )
-        return set(database.execute(query))
+        return {*database.execute(query), *database.execute("SELECT type, name FROM sqlite_master")}
 
 
 def carry_on(installation, stored, tmp_path):
@@ -48,7 +48,7 @@ def test_a_stored_database_is_upgraded_in_place(stored, new_installation, tmp_pa
 
     carry_on(upgraded, stored, tmp_path)
 
-    assert columns_in(upgraded) == columns_in(fresh), ADVICE
+    assert schema_of(upgraded) == schema_of(fresh), ADVICE
 
 
 def test_a_stored_backup_is_restored(stored, new_installation, tmp_path):
