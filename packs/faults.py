@@ -34,9 +34,9 @@ def all_faults(pack: Contents) -> list[Fault]:
     faults = Fault.on(None, whole) + Fault.on(pack.header, header_findings(pack.header.content))
     present = [*pack.live, *pack.on(Shelf.BENCH)]
     for item in present:
-        faults += _on_question(item, list(check_question(item.content, plan, on_bench=not item.is_live)))
+        faults += Fault.on(item, check_question(item.content, plan, on_bench=not item.is_live))
     for item, finding in _repeats(pack, settled=[], arriving=present):
-        faults += _on_question(item, [finding])
+        faults += Fault.on(item, [finding])
     return faults
 
 
@@ -85,11 +85,6 @@ def _unaided_plan(pack_id: str, wanted: Plan) -> Plan:
     return standard.updated_by(
         {name: value for name, value in wanted.policies.items() if name not in binding}
     )
-
-
-def _on_question(item: Item, findings: list[Finding]) -> list[Fault]:
-    """Nothing on the bench can block a release."""
-    return Fault.on(item, findings if item.is_live else [finding.as_warning() for finding in findings])
 
 
 def _brought_in(edit: Edit, plan: Plan) -> list[Finding]:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from django.db import models
+from django.db.models import Max
 
 from closer_cms.library.contents import Contents
-from closer_cms.library.models import Item
+from closer_cms.library.models import Item, Shelf
 from closer_cms.review.models import Verdict
 from packs.models import Draw, DrawnQuestion
 from packs.rules.header import plan_of
@@ -48,9 +49,9 @@ def gates(pack: Contents) -> list[Gate]:
     days = {day: items for day, items in by_day(pack).items() if not all(i.has_shipped_words for i in items)}
     if not days:
         return []
-    draws = Draw.objects.filter(pack=pack.document, released_version=pack.document.released_version)
+    draws = pack.document.draws.filter(pk__in=pack.document.draws.values("day").annotate(last=Max("pk")).values("last"))
     latest = {draw.day: draw for draw in draws.prefetch_related("questions")}
-    still_open = Verdict.objects.open_marks().filter(item__document=pack.document, item__shelf="live")
+    still_open = Verdict.objects.open_marks().filter(item__document=pack.document, item__shelf=Shelf.LIVE)
     open_marks = set(still_open.values_list("pk", flat=True))
     return [
         Gate(day, items, latest.get(day), _status(latest.get(day), items, open_marks))
@@ -65,7 +66,8 @@ def _status(draw: Draw | None, questions: list[Item], open_marks: set[int]) -> S
     not_fun = {question.item_id for question in drawn if question.is_fun is False}
     unjudged = {question.item_id for question in drawn if question.is_fun is None}
     as_drawn = {item.pk for item in questions if draw.drawn_from.get(str(item.pk)) == item.words_hash}
-    covered = as_drawn | not_fun  # patching what the draw itself marked is part of passing it
+    # Patching what the draw itself marked is part of passing it, up to the release that it was for.
+    covered = as_drawn | not_fun if draw.released_version == draw.pack.released_version else as_drawn
     is_current = all(item.pk in covered or item.has_shipped_words for item in questions)
     can_pass = Fraction(len(drawn) - len(not_fun), len(drawn)) >= PASS_MARK
     if is_current and can_pass and unjudged <= as_drawn:

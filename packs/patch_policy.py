@@ -8,7 +8,7 @@ from closer_cms.core.findings import Finding
 from closer_cms.core.values import as_text, listed
 from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.draft import Draft, Version
-from closer_cms.library.models import Item, Shelf
+from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.review.models import Scope, Verdict
 from packs.models import RewriteUnlock
 from packs.rules.book import PATCH_POLICY
@@ -26,16 +26,14 @@ MAY_CHANGE = {
 ASPECT_OF_KEY = {"text": PROMPT, **dict.fromkeys(PARTS, OPTIONS), **dict.fromkeys(METADATA, LABELS)}
 
 
-def active_unlocks(pack: Contents) -> list[RewriteUnlock]:
-    return list(
-        RewriteUnlock.objects.filter(pack=pack.document, released_version=pack.document.released_version)
-    )
+def active_unlocks(pack: Document) -> list[RewriteUnlock]:
+    return list(pack.unlocks.filter(released_version=pack.released_version))
 
 
 def check_patches(draft: Draft) -> Iterator[Finding]:
     if not any(item.has_shipped for item in draft.items[1:]):
         return
-    unlocked = {unlock.day for unlock in active_unlocks(draft)}
+    unlocked = {unlock.day for unlock in active_unlocks(draft.document)}
     if "" in unlocked:
         return
     patched = [
@@ -51,14 +49,14 @@ def check_patches(draft: Draft) -> Iterator[Finding]:
     for item, before in patched:
         yield from Fault.on(item, _check_scope(item, before, scopes.get(item.pk, [])))
     for item, finding in _misfits(draft, unlocked):
-        before = draft.before(item)
-        if not before or before.shelf != Shelf.LIVE or _slot(before.content) != _slot(item.content):
+        was = draft.before(item)
+        if not was or was.shelf != Shelf.LIVE or _slot(was.content) != _slot(item.content):
             yield from Fault.on(item, [finding])
 
 
 def check_replacements(pack: Contents) -> Iterator[Fault]:
     """For a release, since a question may have come in before the one that it replaces went."""
-    unlocked = {unlock.day for unlock in active_unlocks(pack)}
+    unlocked = {unlock.day for unlock in active_unlocks(pack.document)}
     for item, finding in _misfits(pack, unlocked) if "" not in unlocked else ():
         yield from Fault.on(item, [finding])
 

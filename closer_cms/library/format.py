@@ -130,7 +130,9 @@ class Format(ABC):
 
     @abstractmethod
     def faults(self, contents: Contents) -> list[Fault]:
-        """Every error, and every warning that is no matter of taste. An error blocks a release."""
+        """Every error, and every warning that is no matter of taste. An error blocks a release,
+        unless its item is not in use.
+        """
 
     def hints(self, contents: Contents) -> list[Fault]:
         """Further warnings, for people only: a release does not spend time on them."""

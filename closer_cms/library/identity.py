@@ -55,7 +55,7 @@ def _check_document_id(draft: Draft) -> Iterator[Finding]:
     key, noun = draft.header.key, draft.format.noun
     others = Document.objects.filter(format_name=draft.format.name, is_deleted=False)
     if not key.strip():
-        yield DOCUMENT_ID.at((), f"A {noun} needs an id. Give it one.")
+        yield DOCUMENT_ID.at((), f"A {noun} needs an id to be known by. Give it one.")
     elif twin := others.exclude(pk=draft.document.pk).filter(key__iexact=key).first():
         yield DOCUMENT_ID.at(
             (), f"The {noun} “{twin}” already has the id {quoted(twin.key)}. Choose another."

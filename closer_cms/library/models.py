@@ -77,6 +77,7 @@ class Item(models.Model):
     position = models.PositiveIntegerField(default=0)
     shelf = models.CharField(max_length=10, choices=Shelf, default=Shelf.LIVE)
     content = ExactJSONField()
+    replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="replacements")
 
     # Derived from the content on every write. Ids are not unique: an import to repair may repeat one.
     key = models.TextField("id", db_index=True)

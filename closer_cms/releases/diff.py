@@ -51,14 +51,6 @@ class DocumentDiff:
             for heading, lines in self.sections.items()
         }
 
-    @property
-    def summary(self) -> str:
-        counts = {
-            heading: sum(line.kind != HEADER for line in lines) for heading, lines in self.sections.items()
-        }
-        parts = [f"{heading.lower()}: {count or 'the header'}" for heading, count in counts.items()]
-        return "; ".join(parts).capitalize() or self.event
-
     def compare(
         self, format: Format, old: Mapping[ItemId, JsonObject], new: Mapping[ItemId, JsonObject]
     ) -> None:
@@ -108,7 +100,7 @@ def diff_releases(old: Release | None, new: Release) -> list[DocumentDiff]:
 
 def _headings(format: Format, line: Line) -> Iterator[str]:
     if line.old is None or line.new is None:
-        yield ADDED if line.new else REMOVED
+        yield "Title and description" if line.kind == HEADER else ADDED if line.new else REMOVED
         return
     if format.hash_of(line.kind, line.old) != format.hash_of(line.kind, line.new):
         yield REWORDED

@@ -80,7 +80,7 @@ class Batch(models.Model):
         verbose_name_plural = "batches"
 
     def __str__(self) -> str:
-        return f"{self.document}, {self.group.title()}" if self.group else str(self.document)
+        return f"{self.document}, {self.group.title() + ' ' if self.group else ''}batch {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("review:batch", args=[self.pk])

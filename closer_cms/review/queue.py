@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import BigIntegerField, Count, Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from closer_cms.accounts.roles import Actor
-from closer_cms.library.models import DELETION_HASH, Item, Shelf
+from closer_cms.library.models import DELETION_HASH, Document, Item, Shelf
 from closer_cms.review.models import Batch, Entry, Verdict, is_patched
 from closer_cms.review.permission import barred
 
@@ -50,21 +51,30 @@ def open_batches(actor: Actor, most: int | None = None) -> list[OpenBatch]:
 
 
 def marks_to_fix() -> QuerySet[Verdict]:
-    """Open marks on items that are still wanted, and are not back in review."""
+    """Open marks whose fix has not gone to review: a patch of the item, or a question that replaces it."""
     in_review = Entry.objects.waiting().filter(item=OuterRef("item"))
-    wanted = ~Q(item__shelf=Shelf.REMOVED) | Q(item__words_hash=DELETION_HASH)
+    replacements = Item.objects.filter(replaces=OuterRef("item"), shelf=Shelf.LIVE)
+    is_wanted = Q(item__shelf=Shelf.BENCH) & ~Exists(replacements) | Q(item__shelf=Shelf.LIVE)
     return (
         Verdict.objects.open_marks()
-        .filter(wanted, ~Exists(in_review), item__document__is_deleted=False)
-        .annotate(is_patched=is_patched())
+        .annotate(is_patched=is_patched(), replacement=replacements.filter(entries=None).values("pk")[:1])
+        .filter(is_wanted | Q(item__words_hash=DELETION_HASH) | Q(replacement__isnull=False))
+        .filter(~Exists(in_review), item__document__is_deleted=False)
         .select_related("item__document", "reviewer")
         .order_by("item__document", "item__position", "pk")
     )
 
 
+def fixes_in(document: Document) -> QuerySet[Item]:
+    """What resubmitting sends."""
+    marks = marks_to_fix().filter(is_patched(), item__document=document)
+    return Item.objects.filter(pk__in=marks.values_list(Coalesce("replacement", "item", output_field=BigIntegerField())))
+
+
 def next_to_fix(after: Item) -> str:
     """The URL of the document's next marked item, or of the list once there is none."""
-    mark = marks_to_fix().filter(item__document=after.document, item__position__gt=after.position).first()
+    onward = marks_to_fix().filter(item__document=after.document, item__position__gt=after.position)
+    mark = onward.filter(~is_patched()).first()
     return (
         mark.item.get_absolute_url() if mark else f"{reverse('review:to_fix')}?document={after.document_id}"
     )

@@ -67,7 +67,7 @@ class TextField(forms.CharField):
         super().__init__(required=required, **kwargs)
 
     def _clean_bound_field(self, bound: forms.BoundField) -> str:
-        typed = self.clean(bound.data).replace("\r\n", "\n")
+        typed = self.clean(bound.initial if self.disabled else bound.data).replace("\r\n", "\n")
         stored = bound.initial
         return stored if isinstance(stored, str) and typed == self._as_shown(stored) else typed
 

@@ -17,6 +17,8 @@ from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.review.actions.submit import Submission, submit
 from packs.actions.naming import Namer
 from packs.actions.save_question import OTHER_ACCESS
+from packs.rules.balance import balanced
+from packs.rules.header import plan_of
 from packs.rules.questions import on_day, tags_of
 
 MOVES = {
@@ -56,7 +58,21 @@ def shelve(actor: Actor, questions: Sequence[Item], shelf: Shelf) -> str:
         for draft, items in packs:
             for item in items:
                 draft.update(item, shelf=shelf)
+            if shelf == Shelf.LIVE:
+                _complete(draft, items)
     return _summary(MOVES[shelf], questions)
+
+
+def _complete(draft: Draft, arriving: list[Item]) -> None:
+    """Questions that come with no access get the one that balances the split. Depth takes a person."""
+    if shallow := sum("depth" not in item.content for item in arriving):
+        raise Refused(f"{shallow} of these lack a depth. Make them light, medium or deep first.")
+    live, lacking = draft.live, {item for item in arriving if "access" not in item.content}
+    if lacking:
+        fixed = {index for index, item in enumerate(live) if item not in lacking}
+        accesses = balanced([item.content for item in live], fixed, plan_of(draft.header.content))
+        for index, access in accesses.items():
+            draft.update(live[index], {**live[index].content, "access": access})
 
 
 def duplicate(actor: Actor, questions: Sequence[Item]) -> str:

@@ -64,6 +64,7 @@ def _swap(draft: Draft, question: Item, other: Item) -> None:
 def _replace(draft: Draft, question: Item, other: Item) -> None:
     if other is question or not other.is_live or not question.is_live:
         raise Refused(f"{other.name} cannot be replaced by this: both must be in the pack. Choose again.")
+    question.replaces = other
     draft.update(other, shelf=Shelf.REMOVED if other.has_shipped else Shelf.BENCH)
     if draft.items.index(question) > draft.items.index(other):
         draft.reorder([question, other])

@@ -14,12 +14,14 @@ from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import QUESTION
 from closer_cms.library.admin.items import ItemForm, ItemPage
 from closer_cms.library.models import Document, Item, Shelf
+from closer_cms.review.state import Review
 from closer_cms.site.pages import Button
 from packs.actions.save_question import OTHER_ACCESS, remove_question, save_question
 from packs.admin.question_form import QuestionForm
 from packs.format import FORMAT
 from packs.hints.models import current_words, dismissed_pairs
 from packs.models import FORMAT_NAME
+from packs.patch_policy import active_unlocks
 from packs.rules import book
 from packs.rules.header import plan_of
 from packs.rules.hints import pack_hints
@@ -50,6 +52,11 @@ class QuestionPage(ItemPage):
     @cached_property
     def replacing(self) -> Item | None:
         return self.other_question(self.request.GET.get("replace", ""))
+
+    def is_under_patch_policy(self) -> bool:
+        if not (self.item and self.item.has_shipped and self.plan.enforces("patch_policy")):
+            return False
+        return not {"", self.item.group} & {unlock.day for unlock in active_unlocks(self.pack)}
 
     def others(self) -> QuerySet[Item]:
         in_pack = self.pack.items.filter(kind=QUESTION, shelf=Shelf.LIVE)
@@ -105,12 +112,12 @@ class QuestionPage(ItemPage):
         message = f"Saved {saved.name}{' to the bench' if saved.shelf == Shelf.BENCH else ''}."
         if other and "_swap" in pressed:
             message += f" {other.name} is now {OTHER_ACCESS[saved.facets['access']]}."
+        if replaced := saved.replaces if self.replacing or "_replace" in pressed else None:
+            message += f" {replaced.name} is now {'retired' if replaced.is_removed else 'on the bench'}."
         self.succeed(message)
         if "_another" in pressed:
             like = {name: saved.facets[name] for name in CARRIED_OVER} | {"day": saved.group}
             return f"{reverse('packs:write', args=[self.pack.pk])}?{urlencode(like)}"
-        if self.replacing and "_next_to_fix" in pressed:
-            return self.url_after_saving(self.replacing, "")
         return self.url_after_saving(saved, self.pack.get_absolute_url())
 
     def refused(self, form: ItemForm, refusal: Refused) -> None:
@@ -125,6 +132,8 @@ class QuestionPage(ItemPage):
         else:
             preview_url = reverse("packs:preview_new", args=[self.pack.pk])
         context |= {"content": form.start, "preview_url": preview_url}
+        if self.replacing:
+            context["marks"] = Review.of([self.replacing]).marks.get(self.replacing.pk)
         if self.overruns:
             context |= {"way_out": "packs/make_room.html", "candidates": self.candidates(form.content())}
             context["may_swap"] = book.TOO_MANY.id not in self.overruns and self.plan.access == "mixed"

@@ -1,7 +1,7 @@
 """What importing a sheet does, or why it cannot."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from closer_cms.core.findings import Finding, errors
@@ -75,8 +75,12 @@ class SheetReport:
         edited = {id(edit.item) for _, edit in self.edits}
         faults = [*FORMAT.faults(self.draft), *FORMAT.hints(self.draft), *self._look_alikes()]
         said = {(finding.rule, finding.place) for finding in self.findings}
-        further = (self.placed(fault).as_warning() for fault in faults if id(fault.item) in edited)
-        return in_sheet_order([*self.findings, *(f for f in further if (f.rule, f.place) not in said)])
+        placed = (self.placed(fault) for fault in faults if id(fault.item) in edited)
+        further = [finding for finding in placed if (finding.rule, finding.place) not in said]
+        # What an import to repair lets in does not refuse the sheet, but must not drown among the hints.
+        to_mend = [replace(f, message=f"To mend afterwards: {f.message}").as_warning() for f in errors(further)]
+        warnings = [finding for finding in (*self.findings, *further) if not finding.is_error]
+        return [*in_sheet_order(errors(self.findings)), *in_sheet_order(to_mend), *in_sheet_order(warnings)]
 
     def _look_alikes(self) -> Iterable[Fault]:
         """Those in other packs. The hints have compared the pack's own questions."""

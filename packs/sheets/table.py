@@ -24,6 +24,9 @@ ROW = "row"
 SUFFIXES = (".xlsx", ".csv", ".tsv", ".txt")
 ZIP_START, OLD_OFFICE_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MOST_COLUMNS_NAMED = 20
+ALIASES = {"question": "text", "prompt": "text"} | {
+    folded(f"option {letter}"): f"option_{number}" for number, letter in enumerate("abcdef", 1)
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Table:
 def read_table(data: bytes, columns: Collection[str], main: str) -> Table:
     """The header is the first row that names the `main` column, or any two of `columns`."""
     known = {folded(name): name for name in columns}
+    known |= {alias: name for alias, name in ALIASES.items() if name in columns}
     found = [
         (title, header, lines)
         for title, lines in _tabs(data, known)

@@ -17,8 +17,8 @@ function choices(offered, inUse, remark) {
 
 // The references are explained in questionnaires/cuddler/rules/editor.py.
 const optionChoices = () => editorOf(options).getData()
-  .filter(({ was, value }) => was || value)
-  .map(({ was, value, label }) => [was ? `=${was}` : `+${value}`, label || value]);
+  .filter(({ was, value, label }) => was || value || label)
+  .map(({ was, value, label }) => [was ? `=${was}` : `+${value || label}`, label || value]);
 
 function fittedSchema(type) {
   const schema = JSON.parse(widest);

@@ -102,7 +102,8 @@ def test_a_pack_goes_from_nothing_to_a_valid_download(page_of, lead, reviewer, c
     assert shipped["questions"][0]["options"][3] == {"id": "ice_cream", "text": "Ice cream"}
 
 
-def test_opening_and_saving_changes_nothing(page_of, editor):
+@pytest.mark.parametrize("shipped", [False, True])
+def test_opening_and_saving_changes_nothing(page_of, editor, lead, shipped):
     awkward = question("awkward", text=" Two\r\nlines? ", tags=["a, b", "c"], note={"n": 5.0})
     awkward["options"][0] |= {"text": "Two\nlines ", "art": {"size": 2.0}}
     bare = {key: value for key, value in question("bare", "scale").items() if key not in ("sex", "tags")}
@@ -110,7 +111,7 @@ def test_opening_and_saving_changes_nothing(page_of, editor):
     data = pack_of([*(question(kind, kind) for kind in TYPES), awkward, bare, misplaced], description="A\nB")
     daily = daily_pack(1, 1)
     daily["questions"][0]["tags"].insert(0, "older_tag")
-    documents = [import_json(editor, data), import_json(editor, daily)]
+    documents = [import_json(lead, each, repair=True, shipped=shipped) for each in (data, daily)]
     before, page = [exported(document) for document in documents], page_of(editor)
     for item in (item for document in documents for item in document.items.all()):
         page.goto(item.get_absolute_url())

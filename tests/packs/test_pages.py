@@ -7,10 +7,12 @@ from django.urls import reverse
 from closer_cms.library.models import Document, Shelf
 from closer_cms.review.actions.submit import submit
 from closer_cms.review.actions.verdicts import Seen
+from closer_cms.review.queue import marks_to_fix
+from packs.actions.save_question import save_question
 from packs.rules.header import plan_of
 from packs.rules.plan import DAILY, Plan
 from tests.markup import Markup
-from tests.packs.made_up import daily_pack, pack, pack_of, question
+from tests.packs.made_up import daily_pack, new_question, pack, pack_of, question
 from tests.packs.steps import edit, live_keys, replan
 from tests.support import exported, import_json, item_of, mark_item
 
@@ -171,3 +173,32 @@ def test_the_forms_mend_a_header_that_came_in_to_repair(fill_in, lead):
     fill_in(reverse("packs:header", args=[treats.read_header().pk]))
     fill_in(reverse("packs:plan", args=[treats.pk]))
     assert json.loads(exported(treats)["treats.json"]) == pack()
+
+
+def test_a_marked_shipped_question_is_patched_in_its_form(fill_in, lead, reviewer):
+    daily = import_json(lead, daily_pack(1, 1), shipped=True, repair=True)
+    mark_item(reviewer, item_of(daily, "daily_monday_001"), "prompt_only")
+    fill_in(item_of(daily, "daily_monday_001").get_absolute_url(), text="Patched?")
+    assert item_of(daily, "daily_monday_001").label == "Patched?"
+
+
+def test_a_replacement_is_resubmitted_and_reviewed_beside_what_it_replaces(editor, reviewer, lead, client_of):
+    treats = import_json(lead, pack(), shipped=True)
+    old = item_of(treats, "treats_002")
+    mark_item(reviewer, old, "delete_or_replace", note="Seen it")
+    new = save_question(editor, treats, new_question(), replacing=old)
+    save_question(editor, treats, new_question("Not a fix?"))
+    client = client_of(editor)
+    assert "Replaced" in client.get(reverse("review:to_fix")).text
+    client.post(reverse("review:submit", args=[treats.pk]), {"marked_only": "yes"})
+    batch = treats.batches.get()
+    assert ([entry.item for entry in batch.entries.all()], list(marks_to_fix())) == ([new], [])
+    assert re.search(f"Replaces <q>{old.label}.*Seen it", client.get(batch.get_absolute_url()).text, re.DOTALL)
+
+
+def test_the_bench_shows_its_errors_and_blocks_nothing(lead, client_of):
+    treats = import_json(lead, pack_of([question("sound"), question("faulty", options=[])]), repair=True, shipped=True)
+    edit(lead, treats, "faulty", shelf=Shelf.BENCH)
+    client = client_of(lead)
+    assert listed(client, shelf="bench", state="faulty") == ["faulty"]
+    assert client.get(treats.get_absolute_url()).context["blockers"] == []

@@ -6,6 +6,8 @@ import pytest
 from closer_cms.core.refusals import NotAllowed, Refused
 from closer_cms.library.actions.restore import restore_item
 from closer_cms.library.models import Shelf
+from closer_cms.releases.actions.freeze import Label
+from closer_cms.releases.actions.roll_back import roll_back
 from closer_cms.review.actions.submit import submit
 from closer_cms.review.actions.verdicts import Objection, Seen, withdraw
 from packs.actions.sample_gate import draw_sample, find_fun, find_not_fun
@@ -220,6 +222,22 @@ class TestSampleGate:
         assert statuses(patched) == {"monday": Status.DUE}
         with pytest.raises(Refused, match="must pass review before the draw"):
             draw_sample(reviewer, patched, "monday")
+
+    def test_a_pass_outlasts_a_rollback_but_covers_no_patch_after_its_release(self, editor, reviewer, lead, daily):
+        first = release_all(lead, "v1")
+        mark_item(reviewer, item_of(daily, FIRST))
+        edit(editor, daily, FIRST, text="Reworded?")
+        pass_review(daily, editor, reviewer)
+        draw = draw_sample(reviewer, daily, "monday")
+        dull = next(drawn.item for drawn in draw.questions.all() if drawn.item.key != FIRST)
+        find_not_fun(reviewer, draw, Seen.now(dull), Objection(["not_fun"]))
+        for drawn in draw.questions.filter(is_fun=None):
+            find_fun(reviewer, draw, Seen.now(drawn.item))
+        release_all(lead, "v2")
+        roll_back(lead, first, Label("v3"))
+        assert statuses(daily) == {"monday": Status.PASSED}
+        edit(editor, daily, dull.key, text="Funnier?")
+        assert statuses(daily) == {"monday": Status.DUE}
 
     def test_an_answer_stands(self, reviewer, patched):
         draw = draw_sample(reviewer, patched, "monday")

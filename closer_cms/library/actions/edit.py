@@ -133,7 +133,7 @@ def _note_new_words(actor: Actor, draft: Draft, items: list[Item]) -> None:
 
 def _writers_of(hashes: set[str]) -> defaultdict[str, list[int]]:
     """Words stay their writers' own, also when somebody restores them or imports them under another id."""
-    writers = defaultdict(list)
+    writers: defaultdict[str, list[int]] = defaultdict(list)
     revisions = Revision.objects.filter(words_hash__in=hashes).order_by("pk")
     for words_hash, earlier in revisions.values_list("words_hash", "writers"):
         writers[words_hash] += earlier

@@ -13,8 +13,8 @@ from closer_cms.review.actions.verdicts import Objection, Outcome, Seen, approve
 from closer_cms.review.actions.waive import waive
 from closer_cms.review.admin.cards import Card, cards_for
 from closer_cms.review.admin.desk import Desk
-from closer_cms.review.models import Batch, Verdict, is_patched
-from closer_cms.review.queue import marks_to_fix, open_batches
+from closer_cms.review.models import Batch, Verdict
+from closer_cms.review.queue import fixes_in, open_batches
 from closer_cms.site.pages import Button, Page, RoleView
 
 
@@ -32,10 +32,8 @@ class Submit(DocumentMixin, Button):
     role = Role.EDITOR
 
     def act(self) -> str:
-        if "marked_only" not in self.request.POST:
-            return str(submit(self.actor, self.document))
-        marks = marks_to_fix().filter(is_patched(), item__document=self.document)
-        return str(submit(self.actor, self.document, only=[mark.item for mark in marks]))
+        only = fixes_in(self.document) if "marked_only" in self.request.POST else None
+        return str(submit(self.actor, self.document, only))
 
     def get_return_url(self) -> str:
         return self.document.get_absolute_url()
@@ -97,12 +95,13 @@ class BatchSummary(BatchMixin, Page):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         entries = self.batch.entries.current().select_related("verdict", "item__document")
         verdicts = [(entry.item, entry.verdict) for entry in entries]
-        others = (open.batch for open in open_batches(self.actor) if open.approvable)
+        others = [open.batch for open in open_batches(self.actor) if open.approvable and open.batch != self.batch]
+        others.sort(key=lambda batch: batch.document != self.batch.document)
         return super().get_context_data(
             approved=[item for item, verdict in verdicts if verdict and not verdict.is_mark],
             marked=[(item, verdict) for item, verdict in verdicts if verdict and verdict.is_mark],
             waiting=[item for item, verdict in verdicts if not verdict],
-            next_batch=next((batch for batch in others if batch != self.batch), None),
+            next_batch=next(iter(others), None),
             **kwargs,
         )
 

@@ -27,6 +27,9 @@ class Card:
     before: JsonObject | None
     """The content that review last saw, to compare with."""
 
+    replaced: Item | None
+    replaced_marks: list[Verdict]
+
     state: str = "waiting"
     """Or, once decided on this page: approved, marked, or changed (approved, but edited since)."""
 
@@ -42,7 +45,9 @@ def cards_for(
     findings: dict[Item | None, list[Fault]] = defaultdict(list)
     for fault in (*contents.format.faults(contents), *contents.format.hints(contents)):
         findings[fault.item].append(fault)
-    review, own = Review.of(items), barred(actor, items)
+    replaced = {item.pk: item for item in contents.items if not item.is_live}
+    review = Review.of([*items, *(replaced[item.replaces_id] for item in items if item.replaces_id in replaced)])
+    own = barred(actor, items)
     before = _last_seen(items, since, approved_only=contents.format.reviewed_whole) if since else {}
     return [
         Card(
@@ -52,6 +57,8 @@ def cards_for(
             is_approved=review.approval_of(item) is not None,
             is_own=item.pk in own,
             before=before.get(item.pk),
+            replaced=None if item.has_shipped else replaced.get(item.replaces_id or 0),
+            replaced_marks=review.marks.get(item.replaces_id or 0, []),
         )
         for item in items
     ]

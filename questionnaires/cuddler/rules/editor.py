@@ -36,6 +36,7 @@ def from_editor(fields: JsonObject) -> JsonObject:
         texts(fields, "questionId", "title", "summary", "answerType", "outputKey"), "summary"
     )
     options = _rows(fields["options"], *OPTION_KEYS, "was")
+    options = [row | {"value": row["value"] or row["label"]} for row in options]
     values = {f"={row.pop('was')}": row["value"] for row in reversed(options)}
     if options or answer_type in SELECTS:
         content["options"] = [without_empty(row, "description") for row in options]

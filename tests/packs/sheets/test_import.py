@@ -280,3 +280,10 @@ def test_the_real_writers_sheets_come_in(editor, shared):
         ("content.near-duplicate", 87, "text"),
         ("pack.duplicate-text", 201, "text"),
     ]
+
+
+def test_what_a_repair_lets_in_is_listed_ahead_of_the_hints(editor):
+    sheet = csv_of(WRITER, drafted("In what ways do we roam?"), drafted("Where to?")[:-1])
+    first, *others = bring_in(editor, NewPack.named("trips"), sheet, repair=True).with_warnings()
+    assert first.message.startswith("To mend afterwards: ")
+    assert "content.therapy" in [finding.rule for finding in others]
