@@ -49,7 +49,9 @@ def gates(pack: Contents) -> list[Gate]:
     days = {day: items for day, items in by_day(pack).items() if not all(i.has_shipped_words for i in items)}
     if not days:
         return []
-    draws = pack.document.draws.filter(pk__in=pack.document.draws.values("day").annotate(last=Max("pk")).values("last"))
+    draws = pack.document.draws.filter(
+        pk__in=pack.document.draws.values("day").annotate(last=Max("pk")).values("last")
+    )
     latest = {draw.day: draw for draw in draws.prefetch_related("questions")}
     still_open = Verdict.objects.open_marks().filter(item__document=pack.document, item__shelf=Shelf.LIVE)
     open_marks = set(still_open.values_list("pk", flat=True))

@@ -45,7 +45,11 @@ class Markup(HTMLParser):
 
     def _add_field(self, kind, attributes):
         form, name = self.forms[-1], attributes["name"]
-        if "disabled" in attributes or kind in ("file", "submit") or (kind in ("checkbox", "radio") and "checked" not in attributes):
+        if (
+            "disabled" in attributes
+            or kind in ("file", "submit")
+            or (kind in ("checkbox", "radio") and "checked" not in attributes)
+        ):
             return
         values = form.values.setdefault(name, [])
         if editor := attributes.get("data-django-jsonform"):

@@ -68,7 +68,9 @@ def marks_to_fix() -> QuerySet[Verdict]:
 def fixes_in(document: Document) -> QuerySet[Item]:
     """What resubmitting sends."""
     marks = marks_to_fix().filter(is_patched(), item__document=document)
-    return Item.objects.filter(pk__in=marks.values_list(Coalesce("replacement", "item", output_field=BigIntegerField())))
+    return Item.objects.filter(
+        pk__in=marks.values_list(Coalesce("replacement", "item", output_field=BigIntegerField()))
+    )
 
 
 def next_to_fix(after: Item) -> str:

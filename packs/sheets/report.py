@@ -78,7 +78,9 @@ class SheetReport:
         placed = (self.placed(fault) for fault in faults if id(fault.item) in edited)
         further = [finding for finding in placed if (finding.rule, finding.place) not in said]
         # What an import to repair lets in does not refuse the sheet, but must not drown among the hints.
-        to_mend = [replace(f, message=f"To mend afterwards: {f.message}").as_warning() for f in errors(further)]
+        to_mend = [
+            replace(f, message=f"To mend afterwards: {f.message}").as_warning() for f in errors(further)
+        ]
         warnings = [finding for finding in (*self.findings, *further) if not finding.is_error]
         return [*in_sheet_order(errors(self.findings)), *in_sheet_order(to_mend), *in_sheet_order(warnings)]
 

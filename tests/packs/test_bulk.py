@@ -12,8 +12,7 @@ from closer_cms.review.state import Progress, State
 from packs.actions import bulk
 from packs.actions.import_sheet import NewPack
 from tests.packs import made_up
-from tests.packs.sheets.files import bring_in, csv_of
-from tests.packs.sheets.files import rows_in
+from tests.packs.sheets.files import bring_in, csv_of, rows_in
 from tests.packs.steps import live_keys
 from tests.support import contents_of, exported, import_json, item_of, mark_item, pass_review
 
@@ -94,11 +93,16 @@ def test_questions_go_to_the_bench_and_back(run, pack):
 
 
 def test_a_writers_150_go_from_the_bench_into_a_balanced_pack(run, editor):
-    rows = [[f"Fig or plum, take {n}?", "multi_choice" if n < 100 else "single_choice", *"abcd"] for n in range(150)]
+    rows = [
+        [f"Fig or plum, take {n}?", "multi_choice" if n < 100 else "single_choice", *"abcd"]
+        for n in range(150)
+    ]
     sheet = csv_of(["Question", "Type", "Option A", "Option B", "Option C", "Option D"], *rows)
     pack = bring_in(editor, NewPack.named("fruit"), sheet).draft.document
     bench = f"pack={pack.pk}&shelf=bench"
-    assert said(run("use", pack, query=bench)) == ["150 of these lack a depth. Make them light, medium or deep first."]
+    assert said(run("use", pack, query=bench)) == [
+        "150 of these lack a depth. Make them light, medium or deep first."
+    ]
     run("depth_light", pack, query=bench)
     run("use", pack, query=bench)
     assert Counter(zip(values(pack, "type"), values(pack, "access"), strict=True)) == {

@@ -193,11 +193,15 @@ def test_a_replacement_is_resubmitted_and_reviewed_beside_what_it_replaces(edito
     client.post(reverse("review:submit", args=[treats.pk]), {"marked_only": "yes"})
     batch = treats.batches.get()
     assert ([entry.item for entry in batch.entries.all()], list(marks_to_fix())) == ([new], [])
-    assert re.search(f"Replaces <q>{old.label}.*Seen it", client.get(batch.get_absolute_url()).text, re.DOTALL)
+    assert re.search(
+        f"Replaces <q>{old.label}.*Seen it", client.get(batch.get_absolute_url()).text, re.DOTALL
+    )
 
 
 def test_the_bench_shows_its_errors_and_blocks_nothing(lead, client_of):
-    treats = import_json(lead, pack_of([question("sound"), question("faulty", options=[])]), repair=True, shipped=True)
+    treats = import_json(
+        lead, pack_of([question("sound"), question("faulty", options=[])]), repair=True, shipped=True
+    )
     edit(lead, treats, "faulty", shelf=Shelf.BENCH)
     client = client_of(lead)
     assert listed(client, shelf="bench", state="faulty") == ["faulty"]

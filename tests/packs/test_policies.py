@@ -223,7 +223,9 @@ class TestSampleGate:
         with pytest.raises(Refused, match="must pass review before the draw"):
             draw_sample(reviewer, patched, "monday")
 
-    def test_a_pass_outlasts_a_rollback_but_covers_no_patch_after_its_release(self, editor, reviewer, lead, daily):
+    def test_a_pass_outlasts_a_rollback_but_covers_no_patch_after_its_release(
+        self, editor, reviewer, lead, daily
+    ):
         first = release_all(lead, "v1")
         mark_item(reviewer, item_of(daily, FIRST))
         edit(editor, daily, FIRST, text="Reworded?")

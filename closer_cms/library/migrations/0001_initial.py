@@ -151,7 +151,15 @@ class Migration(migrations.Migration):
                         to="library.document",
                     ),
                 ),
-                ("replaces", models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name="replacements", to="library.item")),
+                (
+                    "replaces",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="replacements",
+                        to="library.item",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["document_id", "position"],

@@ -95,7 +95,9 @@ class BatchSummary(BatchMixin, Page):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         entries = self.batch.entries.current().select_related("verdict", "item__document")
         verdicts = [(entry.item, entry.verdict) for entry in entries]
-        others = [open.batch for open in open_batches(self.actor) if open.approvable and open.batch != self.batch]
+        others = [
+            open.batch for open in open_batches(self.actor) if open.approvable and open.batch != self.batch
+        ]
         others.sort(key=lambda batch: batch.document != self.batch.document)
         return super().get_context_data(
             approved=[item for item, verdict in verdicts if verdict and not verdict.is_mark],

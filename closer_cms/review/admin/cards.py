@@ -46,7 +46,9 @@ def cards_for(
     for fault in (*contents.format.faults(contents), *contents.format.hints(contents)):
         findings[fault.item].append(fault)
     replaced = {item.pk: item for item in contents.items if not item.is_live}
-    review = Review.of([*items, *(replaced[item.replaces_id] for item in items if item.replaces_id in replaced)])
+    review = Review.of(
+        [*items, *(replaced[item.replaces_id] for item in items if item.replaces_id in replaced)]
+    )
     own = barred(actor, items)
     before = _last_seen(items, since, approved_only=contents.format.reviewed_whole) if since else {}
     return [

@@ -89,7 +89,9 @@ class QuestionForm(ItemForm):
     answerType = Choice(label="Answer type", initial="short-text")
     questionId = TextField(label="Id", help_text="Routes follow when you change it.")
     outputKey = TextField(label="Output key", help_text="The name that the answer is stored under.")
-    options = SchemaField({}, help_text="An empty stored value takes the label. Rules follow when you change one.")
+    options = SchemaField(
+        {}, help_text="An empty stored value takes the label. Rules follow when you change one."
+    )
     rules = SchemaField({}, label="Rules", help_text="They are tried from the top. The first that fits wins.")
     default = Choice(label="If no rule fits, go to")
     conversation = SchemaField(
