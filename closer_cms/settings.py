@@ -54,9 +54,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_I
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
 SECURE_REDIRECT_EXEMPT = ["^health/$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if IS_HTTPS else 0
-SILENCED_SYSTEM_CHECKS = [
-    "security.W021"
-]  # joining the browsers' preload list is for a domain's owner to decide
+# Joining the browsers' preload list is for a domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 DATABASE_URL = "" if IS_DEMO else env.str("DATABASE_URL", "")
 database: dict[str, Any]
@@ -181,7 +180,6 @@ LOGGING = {
     "disable_existing_loggers": False,
     "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR"}},
     "root": {"handlers": ["stderr"]},
-    "loggers": {
-        "django.security": {"level": "CRITICAL"}
-    },  # a wrong host name is the client's fault, and it is told
+    # A wrong host name is the client's fault, and it is told.
+    "loggers": {"django.security": {"level": "CRITICAL"}},
 }

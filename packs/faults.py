@@ -35,7 +35,7 @@ def all_faults(pack: Contents) -> list[Fault]:
     present = [*pack.live, *pack.on(Shelf.BENCH)]
     for item in present:
         faults += Fault.on(item, check_question(item.content, plan, on_bench=not item.is_live))
-    for item, finding in _repeats(pack, settled=[], arriving=present):
+    for item, finding in _repeats(_ids_elsewhere(pack, present), settled=[], arriving=present):
         faults += Fault.on(item, [finding])
     return faults
 
@@ -51,14 +51,16 @@ def new_faults(draft: Draft) -> Iterator[Finding]:
     for edit in edits:
         yield from Fault.on(edit.item, _brought_in(edit, plan))
 
-    arriving = {id(edit.item): edit.item for edit in edits if not edit.item.is_header and _may_repeat(edit)}
+    arriving = {id(edit.item): edit.item for edit in edits if _claims_its_id(edit) or _changes_its_text(edit)}
     settled = [item for item in draft.items[1:] if not item.is_removed and id(item) not in arriving]
     in_order = sorted(arriving.values(), key=lambda item: not item.is_live)
-    for item, finding in _repeats(draft, settled, in_order) if arriving else ():
+    elsewhere = _ids_elsewhere(draft, [edit.item for edit in edits if _claims_its_id(edit)])
+    for item, finding in _repeats(elsewhere, settled, in_order) if arriving else ():
         yield from Fault.on(item, [finding])
 
-    live = [item.content for item in draft.live]
-    yield from counts.new_overruns(draft.header.label, draft.live_before(), live, plan)
+    if any(map(_may_add_to_a_count, edits)):
+        live = [item.content for item in draft.live]
+        yield from counts.new_overruns(draft.header.label, draft.live_before(), live, plan)
 
 
 def forbidden_in_header(actor: Actor, draft: Draft) -> Iterator[Finding]:
@@ -98,18 +100,27 @@ def _brought_in(edit: Edit, plan: Plan) -> list[Finding]:
     return [finding for finding in errors(now) if (finding.rule, finding.place) not in known]
 
 
-def _may_repeat(edit: Edit) -> bool:
+def _may_add_to_a_count(edit: Edit) -> bool:
+    if edit.comes_into_use or not edit.before:
+        return edit.item.is_live
+    return counts.counted_as(edit.before.content) != counts.counted_as(edit.item.content)
+
+
+def _claims_its_id(edit: Edit) -> bool:
     item, before = edit.item, edit.before
-    if not before or before.shelf == Shelf.REMOVED or edit.comes_into_use:
-        return True
-    return before.key != item.key or before.content.get("text") != item.content.get("text")
+    is_new_here = not before or before.shelf == Shelf.REMOVED or edit.comes_into_use or before.key != item.key
+    return is_new_here and not item.is_header
+
+
+def _changes_its_text(edit: Edit) -> bool:
+    return edit.before is not None and edit.before.content.get("text") != edit.item.content.get("text")
 
 
 def _repeats(
-    pack: Contents, settled: Sequence[Item], arriving: Sequence[Item]
+    elsewhere: dict[str, str], settled: Sequence[Item], arriving: Sequence[Item]
 ) -> Iterator[tuple[Item, Finding]]:
-    """Each arriving question that repeats a settled one, an earlier arrival, or another pack's id."""
-    ids = _ids_elsewhere(pack, arriving) | {item.key: quoted(item.label) for item in settled if item.key}
+    """Each arriving question that repeats a settled one, an earlier arrival, or an id from `elsewhere`."""
+    ids = elsewhere | {item.key: quoted(item.label) for item in settled if item.key}
     texts = {plain_text(item.label): item for item in sorted(settled, key=lambda item: item.is_live)}
     for item in arriving:
         if item.key in ids:
@@ -126,6 +137,8 @@ def _repeats(
 
 def _ids_elsewhere(pack: Contents, items: Sequence[Item]) -> dict[str, str]:
     """Who else has these items' ids. An id that has shipped here is its own against any draft."""
+    if not items:
+        return {}
     keys, shipped_here = (
         {item.key for item in items if item.key},
         {item.key for item in items if item.has_shipped},

@@ -72,12 +72,13 @@ def test_few_rows_and_many_take_the_same_queries(editor, reviewer, lead, client_
     assert counts[0] == counts[1]
 
 
-def test_an_import_and_a_release_take_the_same_queries_for_few_questions_and_many(lead):
-    counts = []
+def test_importing_and_releasing_take_the_same_queries_for_few_questions_and_many(lead, client_of):
+    client, counts = client_of(lead), []
     for size in (2, 40):
         with transaction.atomic():
             with CaptureQueriesContext(connection) as queries:
                 import_json(lead, pack(size), shipped=True)
+                client.get(reverse("releases:prepare"))
                 release_all(lead)
             counts.append(len(queries))
             transaction.set_rollback(True)

@@ -5,6 +5,10 @@ from django.db import models
 
 from closer_cms.core.canonical import Json, compact
 
+_decode = (
+    json.JSONDecoder().raw_decode
+)  # half the cost of `json.loads` on a short value; ours have no padding
+
 
 class ExactJSONField(models.TextField):  # type: ignore[type-arg]
     """JSON kept as text, because PostgreSQL's `jsonb` forgets key order and respells numbers."""
@@ -13,7 +17,7 @@ class ExactJSONField(models.TextField):  # type: ignore[type-arg]
     _pyi_private_get_type: Json
 
     def from_db_value(self, value: str | None, *context: Any) -> Json:
-        return self.to_python(value)
+        return None if value is None else _decode(value)[0]
 
     def to_python(self, value: Json) -> Json:
         return json.loads(value) if isinstance(value, str) else value

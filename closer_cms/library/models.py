@@ -67,6 +67,11 @@ class Document(models.Model):
     def format(self) -> "Format":
         return format_named(self.format_name)
 
+    @property
+    def identity(self) -> tuple[str, str]:
+        """How a release's manifest names it."""
+        return self.format_name, self.key
+
     def read_header(self) -> "Item":
         return self.items.get(position=0)
 
@@ -86,13 +91,13 @@ class Item(models.Model):
     facets = models.JSONField(default=dict)
     search_text = models.TextField()
     words_hash = models.CharField(max_length=64, help_text="What a verdict names. Empty: nothing to review.")
-    writers = models.JSONField(default=list, help_text="Who changed the words since their last approval.")
+    writers = ExactJSONField(default=list, help_text="Who changed the words since their last approval.")
 
     shipped = ExactJSONField(
         null=True, help_text="The content as it last shipped. Once set, the id is locked."
     )
     shipped_hash = models.CharField(max_length=64, help_text="The words that the app has now, if any.")
-    spent_answer_ids = models.JSONField(default=list, help_text="Every option id that ever shipped.")
+    spent_answer_ids = ExactJSONField(default=list, help_text="Every option id that ever shipped.")
 
     class Meta:
         ordering = ["document_id", "position"]

@@ -12,14 +12,15 @@ from closer_cms.library.models import Document
 from closer_cms.releases.diff import DocumentDiff, diff_of
 from closer_cms.releases.models import Release
 from closer_cms.releases.readiness import Readiness
-from closer_cms.releases.snapshot import DocumentId, Snapshot, snapshot_in
+from closer_cms.releases.snapshot import Snapshot, snapshots_in
 from closer_cms.review.state import Progress, Review, to_be_cleared
 
 
 @dataclass(frozen=True)
 class Candidate:
     readiness: Readiness
-    latest: Release | None
+    released: Snapshot | None
+    """The document as the latest release holds it."""
 
     @property
     def contents(self) -> Contents:
@@ -28,10 +29,6 @@ class Candidate:
     @property
     def document(self) -> Document:
         return self.contents.document
-
-    @property
-    def id(self) -> DocumentId:
-        return self.document.format_name, self.document.key
 
     @property
     def review(self) -> Review:
@@ -46,10 +43,6 @@ class Candidate:
             for path, data in self.snapshot.files.items()
             if len(data) > limits.FILE_BYTES
         ]
-
-    @cached_property
-    def released(self) -> Snapshot | None:
-        return snapshot_in(self.latest, self.id)
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -120,6 +113,8 @@ class Candidate:
 
 def candidates(documents: list[Document], latest: Release | None) -> list[Candidate]:
     review = Review.of_documents(*(document.pk for document in documents))
+    released = snapshots_in(latest, (document.identity for document in documents))
     return [
-        Candidate(Readiness(Progress(contents, review)), latest) for contents in Contents.of_each(documents)
+        Candidate(Readiness(Progress(contents, review)), released.get(contents.document.identity))
+        for contents in Contents.of_each(documents)
     ]

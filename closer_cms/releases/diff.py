@@ -1,6 +1,6 @@
 """What changes in the app between two versions of a document."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from closer_cms.core.canonical import JsonObject, compact
@@ -9,7 +9,7 @@ from closer_cms.core.sources import HEADER, QUESTION
 from closer_cms.core.values import quoted
 from closer_cms.library.format import Format
 from closer_cms.releases.models import Release
-from closer_cms.releases.snapshot import ItemId, Snapshot, entries_of, listings_of, snapshot_in
+from closer_cms.releases.snapshot import DocumentId, ItemId, Snapshot, entries_of, listings_of, snapshots_in
 
 ADDED, REMOVED, REWORDED, REORDERED = "Added", "Removed", "Reworded", "Reordered"
 
@@ -87,15 +87,23 @@ def diff_of(
     return diff
 
 
-def diff_releases(old: Release | None, new: Release) -> list[DocumentDiff]:
-    """Reads the files of only those documents that differ."""
+def differing(old: Release | None, new: Release) -> list[DocumentId]:
+    """Told from the manifests, with no file read."""
     entries, listings = (entries_of(old), entries_of(new)), (listings_of(old), listings_of(new))
     return [
-        diff_of(snapshot_in(old, document), snapshot_in(new, document))
+        document
         for document in sorted(entries[0].keys() | entries[1].keys())
         if listings[0].get(document) != listings[1].get(document)
         or entries[0][document].get("plan") != entries[1][document].get("plan")
     ]
+
+
+def diff_releases(
+    old: Release | None, new: Release, only: Iterable[DocumentId] | None = None
+) -> list[DocumentDiff]:
+    documents = differing(old, new) if only is None else list(only)
+    before, after = snapshots_in(old, documents), snapshots_in(new, documents)
+    return [diff_of(before.get(document), after.get(document)) for document in documents]
 
 
 def _headings(format: Format, line: Line) -> Iterator[str]:

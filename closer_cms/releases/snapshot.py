@@ -1,8 +1,10 @@
 """A document as a release holds it."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import PurePosixPath
 
 from closer_cms.core.canonical import JsonObject
@@ -72,7 +74,9 @@ def listings_in(manifest: JsonObject) -> dict[DocumentId, list[JsonObject]]:
     return listings
 
 
-def snapshot_in(release: Release | None, document: DocumentId) -> Snapshot | None:
-    if release is None or not (entry := entries_of(release).get(document)):
-        return None
-    return Snapshot(entry, release.read_files(*(file["path"] for file in listings_of(release)[document])))
+def snapshots_in(release: Release | None, documents: Iterable[DocumentId]) -> dict[DocumentId, Snapshot]:
+    """Those of the documents that the release holds, in one query."""
+    entries, listings = entries_of(release), listings_of(release)
+    paths = {each: [file["path"] for file in listings[each]] for each in documents if each in entries}
+    files = release.read_files(*chain(*paths.values())) if release and paths else {}
+    return {each: Snapshot(entries[each], {path: files[path] for path in own}) for each, own in paths.items()}

@@ -1,3 +1,5 @@
+import gc
+
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
 from django.core import checks
@@ -11,6 +13,9 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         checks.register(check_environment, "environment")
+        # Reading a document makes many small objects and no cycles. At Python's default of 700, hunting
+        # for cycles among them takes a third of the time, and a growing share as documents grow.
+        gc.set_threshold(20_000)
 
 
 class CloserAdminConfig(admin_apps.AdminConfig):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from closer_cms.core.canonical import JsonObject
+from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding, Rule
 from closer_cms.core.values import as_text, listed
 from packs.rules import book
@@ -41,6 +41,11 @@ class Tally:
             ("questions",),
             f"The pack has {self.count} {self.noun} and its plan {bound} {self.limit}. {advice}",
         )
+
+
+def counted_as(question: JsonObject) -> tuple[Json, Json, bool]:
+    """All that the tallies read of a question."""
+    return question.get("access"), question.get("type"), is_wildcard(question)
 
 
 def tallies(questions: Sequence[JsonObject], plan: Plan) -> list[Tally]:

@@ -102,9 +102,8 @@ class QuestionResource(Resource):
         return [column for name, column in self.fields.items() if name != "stamp"]
 
     def export_resource(self, instance: dict[str, Json], **kwargs: Any) -> list[str | int]:
-        return [
-            column.export(instance) for column in self.fields.values()
-        ]  # the stock one sorts them per row
+        """The stock one sorts the fields again for each row."""
+        return [column.export(instance) for column in self.fields.values()]
 
     def before_import(self, dataset: Dataset, **kwargs: Any) -> None:
         """Fetch what the stale rows held when they were exported."""

@@ -1,9 +1,12 @@
 """How the cost of Cuddler's analysis grows. Run with `python -m tests.benchmarks.cuddler`."""
 
 import gc
+import os
 import statistics
 import timeit
 from functools import partial
+
+import django
 
 from closer_cms.core.canonical import to_bytes
 from closer_cms.core.reading import read_json
@@ -51,6 +54,8 @@ def milliseconds(job, document):
 
 
 def main():
+    os.environ["DJANGO_SETTINGS_MODULE"] = "closer_cms.settings"
+    django.setup()  # as the command does
     for job, build, small, large in [
         (validate, chain, 200, 2000),
         (validate, ring, 200, 2000),

@@ -87,7 +87,7 @@ def test_a_pack_goes_from_nothing_to_a_valid_download(page_of, lead, reviewer, c
         for _ in range(size):
             desk.keyboard.press("a")
         follow(desk, "Finish")
-        expect(desk.locator(".notice")).to_contain_text(f"{size} approved, 0 sent back")
+        expect(desk.get_by_text(f"{size} approved, 0 sent back")).to_be_visible()
 
     page.goto(snacks.get_absolute_url())
     follow(page, "Prepare a release")

@@ -55,12 +55,8 @@ def test_a_batch_holds_one_weekday_and_at_most_fifty(editor):
     ]
     assert days == [{batch.group} for batch in batches]
     assert Counter(batch.group for batch in batches) == dict.fromkeys(DAY_TAGS, 2) | {"wildcard": 1}
-    assert [batch.entries.count() for batch in batches[:4]] == [
-        51,
-        22,
-        50,
-        22,
-    ]  # the header rides in the first
+    # The header rides in the first.
+    assert [batch.entries.count() for batch in batches[:4]] == [51, 22, 50, 22]
 
 
 def test_a_question_that_changes_day_leaves_its_batch(editor):

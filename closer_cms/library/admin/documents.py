@@ -18,6 +18,7 @@ from closer_cms.library.models import Document, Shelf
 from closer_cms.releases.candidates import Candidate
 from closer_cms.releases.models import Release
 from closer_cms.releases.readiness import Readiness
+from closer_cms.releases.snapshot import snapshots_in
 from closer_cms.site.pages import Button, ListAdmin, Page, RoleView, download
 
 MOST_FINDINGS_SHOWN = 300
@@ -98,8 +99,9 @@ class DocumentPage(DocumentMixin, Page):
     def is_as_released(self) -> bool:
         if self.document.released_version in (None, self.document.version):
             return self.document.released_version is not None
-        latest = Release.objects.defer("credits").first()
-        return not self.readiness.blockers and Candidate(self.readiness, latest).is_unchanged
+        identity = self.document.identity
+        released = snapshots_in(Release.objects.defer("credits").first(), [identity]).get(identity)
+        return not self.readiness.blockers and Candidate(self.readiness, released).is_unchanged
 
     @cached_property
     def findings(self) -> list[Fault]:

@@ -124,7 +124,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "writers",
-                    models.JSONField(
+                    closer_cms.library.fields.ExactJSONField(
                         default=list, help_text="Who changed the words since their last approval."
                     ),
                 ),
@@ -140,7 +140,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "spent_answer_ids",
-                    models.JSONField(default=list, help_text="Every option id that ever shipped."),
+                    closer_cms.library.fields.ExactJSONField(
+                        default=list, help_text="Every option id that ever shipped."
+                    ),
                 ),
                 (
                     "document",

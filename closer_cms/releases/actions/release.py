@@ -18,7 +18,7 @@ from closer_cms.releases.actions.freeze import Label, check_label, freeze
 from closer_cms.releases.candidates import Candidate, candidates
 from closer_cms.releases.diff import diff_of
 from closer_cms.releases.models import Release
-from closer_cms.releases.snapshot import entries_of, listings_of, snapshot_in
+from closer_cms.releases.snapshot import entries_of, listings_of, snapshots_in
 
 CHANGED = (
     "Content, a plan or an approval changed after this page was shown, so nothing was released. Check again."
@@ -62,7 +62,9 @@ def release(actor: Actor, name: str, notes: str = "", selection: Selection | Non
         check_label(label)
 
         diffs = [candidate.diff for candidate in chosen]
-        diffs += [diff_of(snapshot_in(latest, (d.format_name, d.key)), None) for d in withdrawn]
+        diffs += [
+            diff_of(old, None) for old in snapshots_in(latest, (d.identity for d in withdrawn)).values()
+        ]
         files = {path: data for candidate in chosen for path, data in candidate.snapshot.files.items()}
         made = freeze(actor, label, _manifest(latest, chosen, withdrawn), files, diffs, _credits(chosen))
 
@@ -121,9 +123,9 @@ def _objections(candidate: Candidate, selection: Selection) -> list[str]:
 
 
 def _withdrawals(selection: Selection, latest: Release | None, chosen: list[Candidate]) -> list[Document]:
-    released = entries_of(latest).keys() - {candidate.id for candidate in chosen}
+    released = entries_of(latest).keys() - {candidate.document.identity for candidate in chosen}
     for document in selection.withdraw:
-        if (document.format_name, document.key) not in released:
+        if document.identity not in released:
             raise Refused(f"“{document}” is not in the latest release, or is being released. Leave it be.")
         if not selection.accept_breaking:
             raise Refused(f"Withdrawing “{document}” could break stored answers. Confirm that first.")
@@ -134,11 +136,11 @@ def _manifest(latest: Release | None, chosen: list[Candidate], withdrawn: list[D
     """A complete set: the chosen documents as they are now, and all others as they last shipped."""
     entries, listings = entries_of(latest), listings_of(latest)
     for document in withdrawn:
-        del entries[document.format_name, document.key]
+        del entries[document.identity]
     for candidate in chosen:
-        entry = entries[candidate.id] = candidate.snapshot.entry
+        entry = entries[candidate.document.identity] = candidate.snapshot.entry
         owner = {key: entry[key] for key in ("format", "id", "counts")}
-        listings[candidate.id] = [
+        listings[candidate.document.identity] = [
             {"path": path, "sha256": sha256(data), "bytes": len(data), **owner}
             for path, data in sorted(candidate.snapshot.files.items())
         ]
@@ -151,4 +153,6 @@ def _manifest(latest: Release | None, chosen: list[Candidate], withdrawn: list[D
 
 def _credits(chosen: list[Candidate]) -> list[JsonObject]:
     names = dict(User.objects.values_list("pk", "username"))
-    return [{"format": c.id[0], "id": c.id[1], "people": c.people(names)} for c in chosen]
+    return [
+        {"format": c.document.format_name, "id": c.document.key, "people": c.people(names)} for c in chosen
+    ]

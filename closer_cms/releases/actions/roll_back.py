@@ -7,9 +7,9 @@ from closer_cms.library.contents import Contents
 from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document
 from closer_cms.releases.actions.freeze import Label, check_label, freeze
-from closer_cms.releases.diff import diff_releases
+from closer_cms.releases.diff import diff_releases, differing
 from closer_cms.releases.models import Release
-from closer_cms.releases.snapshot import Snapshot, snapshot_in
+from closer_cms.releases.snapshot import Snapshot, snapshots_in
 
 
 def roll_back(
@@ -36,10 +36,11 @@ def roll_back(
         check_label(label)
         manifest = {key: target.manifest[key] for key in ("self_review", "files", "documents")}
         made = freeze(actor, label, {"rollback_to": target.name, **manifest}, {}, diffs, credits=[])
-        for diff in diffs:
-            format_name, key = diff.entry["format"], diff.entry["id"]
+        changing = differing(latest, target)
+        snapshots = snapshots_in(target, changing)
+        for format_name, key in changing:
             document = Document.objects.get(format_name=format_name, key=key, is_deleted=False)
-            _record(document, snapshot_in(target, (format_name, key)))
+            _record(document, snapshots.get(document.identity))
     return made
 
 

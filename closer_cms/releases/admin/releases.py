@@ -5,12 +5,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from closer_cms.releases.diff import diff_releases
+from closer_cms.releases.diff import diff_releases, differing
 from closer_cms.releases.downloads import release_named, schemas, serve_file, serve_zip
 from closer_cms.releases.models import Release
 from closer_cms.site.pages import Page, RoleView
 
 PER_PAGE = 50
+DOCUMENTS_PER_PAGE = 10
 
 
 def releases_trail() -> list[tuple[str, str]]:
@@ -49,13 +50,17 @@ class ReleasePage(ReleaseMixin, Page):
         base = release_named(name) if (name := self.request.GET.get("against")) else previous
         credits = self.release.credits if base == previous else []
         people = {(credit["format"], credit["id"]): credit["people"] for credit in credits}
-        diffs = diff_releases(base, self.release)
+        page = Paginator(differing(base, self.release), DOCUMENTS_PER_PAGE).get_page(
+            self.request.GET.get("page")
+        )
+        diffs = diff_releases(base, self.release, only=page)
         for diff in diffs:
             diff.people = people.get((diff.entry["format"], diff.entry["id"]), {})
         return super().get_context_data(
             release=self.release,
             base=base,
             diffs=diffs,
+            page=page,
             others=Release.objects.exclude(pk=self.release.pk).values_list("name", flat=True),
             is_latest=not Release.objects.filter(pk__gt=self.release.pk).exists(),
             **kwargs,
