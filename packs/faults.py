@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Q, QuerySet
-
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core import limits
 from closer_cms.core.canonical import JsonObject
@@ -74,8 +72,8 @@ def forbidden_in_header(actor: Actor, draft: Draft) -> Iterator[Finding]:
         actor.require(Role.LEAD, "change a pack's plan, access or policies")
     yield from check_plan(plan, header.key)
     name = file_name_of(header.content)
-    others = _other_packs(draft).filter(position=0)
-    for title, content in others.values_list("label", "content"):
+    others = Item.objects.filter(position=0, document__format_name=FORMAT_NAME, document__is_deleted=False)
+    for title, content in others.exclude(document=draft.document.pk).values_list("label", "content"):
         if as_on_disk(file_name_of(content)) == as_on_disk(name):
             yield book.FILE_NAME.at(("file_name",), f"“{title}” has the file {quoted(name)}. Choose another.")
 
@@ -137,17 +135,14 @@ def _repeats(
 
 def _ids_elsewhere(pack: Contents, items: Sequence[Item]) -> dict[str, str]:
     """Who else has these items' ids. An id that has shipped here is its own against any draft."""
-    if not items:
-        return {}
-    keys, shipped_here = (
-        {item.key for item in items if item.key},
-        {item.key for item in items if item.has_shipped},
-    )
-    holds_it = Q(shipped__isnull=False) | ~Q(shelf=Shelf.REMOVED) & ~Q(key__in=shipped_here)
-    others = _other_packs(pack).filter(holds_it, kind=QUESTION, key__in=keys)
-    return {key: f"A question in “{title}”" for key, title in others.values_list("key", "document__title")}
-
-
-def _other_packs(pack: Contents) -> QuerySet[Item]:
-    in_packs = Item.objects.filter(document__format_name=FORMAT_NAME, document__is_deleted=False)
-    return in_packs.exclude(document=pack.document.pk).order_by()
+    shipped_here = {item.key for item in items if item.has_shipped}
+    # By id alone: given more to go on, SQLite walks through every pack rather than use the index.
+    namesakes = Item.objects.filter(key__in={item.key for item in items if item.key}).order_by()
+    return {
+        other.key: f"A question in “{other.document}”"
+        for other in namesakes.exclude(document=pack.document.pk).select_related("document")
+        if other.kind == QUESTION
+        and other.document.format_name == FORMAT_NAME
+        and not other.document.is_deleted
+        if other.has_shipped or not (other.is_removed or other.key in shipped_here)
+    }

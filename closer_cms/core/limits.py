@@ -11,5 +11,6 @@ JSON_MEMBERS = 50_000  # of one list or object
 FINDINGS = 100_000
 PACK_QUESTIONS = 20_000
 QUESTIONNAIRE_QUESTIONS = 2_000  # decision sets too
+QUESTION_VALUES = 100_000  # in one question of a questionnaire
 ROUTING_RULES = 100
 ID_LENGTH = 200

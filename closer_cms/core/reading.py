@@ -77,9 +77,14 @@ def read_json(data: bytes) -> Json:
     return parse_json(decode(data))
 
 
+def most_values_in(text: str) -> int:
+    """An upper bound that needs no parsing: every value but the outermost follows one of these signs."""
+    return sum(map(text.count, ",[{"))
+
+
 def parse_json(text: str) -> Json:
     """Parse strictly: whatever could not be stored and exported unchanged is refused."""
-    if sum(map(text.count, ",[{")) > limits.JSON_VALUES:  # every value but the outermost follows one of these
+    if most_values_in(text) > limits.JSON_VALUES:
         raise unreadable(
             f"The JSON holds more than {limits.JSON_VALUES:,} values, which is the limit: "
             f"a pack of {limits.PACK_QUESTIONS:,} questions needs fewer. Split it up."

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import BigIntegerField, Count, Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from closer_cms.accounts.roles import Actor
@@ -65,12 +64,10 @@ def marks_to_fix() -> QuerySet[Verdict]:
     )
 
 
-def fixes_in(document: Document) -> QuerySet[Item]:
+def fixes_in(document: Document) -> list[Item]:
     """What resubmitting sends."""
     marks = marks_to_fix().filter(is_patched(), item__document=document)
-    return Item.objects.filter(
-        pk__in=marks.values_list(Coalesce("replacement", "item", output_field=BigIntegerField()))
-    )
+    return list(Item.objects.filter(pk__in=[vars(mark)["replacement"] or mark.item_id for mark in marks]))
 
 
 def next_to_fix(after: Item) -> str:

@@ -42,6 +42,15 @@ PAST_A_LIMIT = {
         lambda: pack_of([{"type": "single_choice", "options": [{}] * 35}] * 20_000),
         "100,000 findings",
     ),
+    "faults in a questionnaire": (lambda: questionnaire_of(1_000, options=[{}] * 660), "100,000 findings"),
+    "faults in a decision set": (
+        lambda: json.dumps({f"q{n}": {"type": "score", "criteria": [None] * 700} for n in range(2_000)}),
+        "100,000 findings",
+    ),
+    "values in a question": (
+        lambda: questionnaire_of(1, conversation=[{"messages": [{}] * 700}] * 1_000),
+        "more than 100,000 values",
+    ),
     "questions in a pack": (lambda: pack_of([{}] * 20_001), "at most 20,000 questions"),
     "questions in a questionnaire": (lambda: questionnaire_of(2_001), "the limit is 2,000"),
     "routing rules": (lambda: questionnaire_of(1, routing={"rules": [{}] * 101}), "the limit is 100"),

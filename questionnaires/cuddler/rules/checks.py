@@ -1,11 +1,12 @@
 """Every `cuddler.*` rule, applied to a document of any shape."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from closer_cms.core import limits
-from closer_cms.core.canonical import Json, JsonObject
+from closer_cms.core.canonical import Json, JsonObject, compact
 from closer_cms.core.findings import Finding, errors
-from closer_cms.core.reading import UNREADABLE
+from closer_cms.core.reading import UNREADABLE, most_values_in, within_limit
 from closer_cms.core.values import as_list, as_object, as_text, listed, quoted
 from questionnaires.cuddler.rules import book
 from questionnaires.cuddler.rules.answers import EXPECTED, comparable, members
@@ -25,12 +26,14 @@ from questionnaires.cuddler.rules.vocabulary import (
 
 def check(document: JsonObject) -> list[Finding]:
     questionnaire = Questionnaire(document)
-    return list(_past_limits(questionnaire)) or [*_contents(questionnaire), *_routing(questionnaire)]
+    return list(_past_limits(questionnaire)) or within_limit(
+        chain(_contents(questionnaire), _routing(questionnaire))
+    )
 
 
 def own_errors(questionnaire: Questionnaire) -> list[Finding]:
     """The errors that one question, or the header, has by itself: all but those of the paths."""
-    return list(_past_limits(questionnaire)) or errors(_contents(questionnaire))
+    return list(_past_limits(questionnaire)) or errors(within_limit(_contents(questionnaire)))
 
 
 def check_manifest(document: JsonObject, manifest: Json) -> list[Finding]:
@@ -58,6 +61,11 @@ def _past_limits(questionnaire: Questionnaire) -> Iterator[Finding]:
         )
         return
     for question in questionnaire.questions:
+        if most_values_in(compact(question.content)) > limits.QUESTION_VALUES:
+            message = (
+                f"{question.name} holds more than {limits.QUESTION_VALUES:,} values, which is the limit."
+            )
+            yield UNREADABLE.at(question.place, f"{message} Split the question.")
         rules = as_list(as_object(question.content.get("routing")).get("rules"))
         if len(rules) > limits.ROUTING_RULES:
             yield UNREADABLE.at(

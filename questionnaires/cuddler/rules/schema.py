@@ -7,7 +7,7 @@ import jsonschema_rs
 
 from closer_cms.core.canonical import JsonObject, KeyOrder
 from closer_cms.core.findings import Finding, Place
-from closer_cms.core.values import listed, quoted
+from closer_cms.core.values import as_list, listed, quoted
 from questionnaires.cuddler.rules import book
 from questionnaires.cuddler.rules.vocabulary import ANSWER_TYPES, OPERATORS, ROLES, SELECTS, VALUELESS
 
@@ -135,13 +135,27 @@ def _validator() -> jsonschema_rs.Validator:
 
 
 def schema_findings(document: JsonObject) -> Iterator[Finding]:
-    for error in _validator().iter_errors(document):
-        for place, message in _explain(error):
+    for at, error in _schema_errors(document):
+        for place, message in _explain(at, error):
             yield book.SCHEMA.at(place, message[0].upper() + message[1:])
 
 
-def _explain(error: jsonschema_rs.ValidationError) -> Iterator[tuple[Place, str]]:
-    place, details = tuple(error.instance_path), error.kind.as_dict()
+def _schema_errors(document: JsonObject) -> Iterator[tuple[Place, jsonschema_rs.ValidationError]]:
+    """A question at a time, because the validator gathers all its errors before it gives the first."""
+    if _validator().is_valid(document):
+        return
+    for index, question in enumerate(as_list(document.get("questions")) or [None]):
+        part = document | {"questions": [question]} if as_list(document.get("questions")) else document
+        for error in _validator().iter_errors(part):
+            path = tuple(error.instance_path)
+            if path[:2] == ("questions", 0):
+                yield ("questions", index, *path[2:]), error
+            elif index == 0:
+                yield path, error
+
+
+def _explain(place: Place, error: jsonschema_rs.ValidationError) -> Iterator[tuple[Place, str]]:
+    details = error.kind.as_dict()
     match error.kind.name:
         case "additionalProperties":
             for key in details["unexpected"]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from closer_cms.core import limits
 from closer_cms.core.canonical import Json, JsonObject, sort_keys
 from closer_cms.core.findings import Finding, Place
-from closer_cms.core.reading import UNREADABLE
+from closer_cms.core.reading import UNREADABLE, within_limit
 from closer_cms.core.values import as_object
 from questionnaires.decisions.rules import rulebook
 from questionnaires.decisions.rules.questions import canonical_question, check_question, type_of
@@ -55,7 +55,8 @@ def canonical_questions_file(file: JsonObject) -> JsonObject:
 
 
 def check_questions_file(file: JsonObject) -> list[Finding]:
-    return [finding.under(*questions_place(file)) for finding in check_questions(questions_in(file))]
+    place = questions_place(file)
+    return within_limit(finding.under(*place) for finding in check_questions(questions_in(file)))
 
 
 def check_questions(questions: JsonObject) -> Iterator[Finding]:
