@@ -1,4 +1,6 @@
 import copy
+from functools import reduce
+from operator import getitem
 
 from hypothesis import strategies as st
 
@@ -14,14 +16,17 @@ def places_in(value, place=()):
         yield from places_in(member, (*place, key))
 
 
+def set_at(document, place, value):
+    """With `...` for a value, take out what is there."""
+    holder = reduce(getitem, place[:-1], document)
+    holder[place[-1]] = value
+    if value is ...:
+        holder.pop(place[-1])
+
+
 @st.composite
 def damaged(draw, document):
     """The document with one value replaced by an odd one, or taken out."""
-    document = holder = copy.deepcopy(document)
-    *parents, last = draw(st.sampled_from(list(places_in(document))))
-    for key in parents:
-        holder = holder[key]
-    holder[last] = copy.deepcopy(draw(st.sampled_from(ODD_VALUES)))
-    if holder[last] is ...:
-        del holder[last]
+    document, odd = copy.deepcopy((document, draw(st.sampled_from(ODD_VALUES))))
+    set_at(document, draw(st.sampled_from(list(places_in(document)))), odd)
     return document

@@ -43,7 +43,7 @@ class Rule:
     description: str
 
     def at(self, place: Place, message: str) -> Finding:
-        """A finding of this rule. The message says what is wrong and what to do."""
+        """A finding of this rule. The message names the fault, then the remedy."""
         return Finding(self.id, self.severity, place, message)
 
 

@@ -1,5 +1,6 @@
 """The bulk actions that have something to ask first."""
 
+from abc import abstractmethod
 from typing import Any
 
 from django import forms
@@ -24,8 +25,8 @@ class BulkForm(ActionForm):
         super().__init__(data)
         self.questions = questions
 
-    def act(self, actor: Actor) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def act(self, actor: Actor) -> str: ...
 
 
 class TagsForm(BulkForm):

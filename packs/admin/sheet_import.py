@@ -1,5 +1,6 @@
 """Importing a sheet in the browser: choose or paste it, read the preview, confirm."""
 
+from abc import ABC, abstractmethod
 from typing import Any
 
 from django import forms
@@ -89,13 +90,13 @@ def finding_rows(findings: list[Finding]) -> dict[str, Any]:
     }
 
 
-class SheetPage(Page):
+class SheetPage(Page, ABC):
     role = Role.EDITOR
     template_name = "packs/import_sheet.html"
     form_class: type[ImportSheetForm] = ImportSheetForm
 
-    def target(self, form: ImportSheetForm, file_name: str) -> Document | NewPack:
-        raise NotImplementedError
+    @abstractmethod
+    def target(self, form: ImportSheetForm, file_name: str) -> Document | NewPack: ...
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self.render_to_response(self.get_context_data(form=self.form_class()))

@@ -52,7 +52,7 @@ def write_questions(page):
     save(page, "Save and add another")
     define(page, "credit", "number", "How many days are credited?", Unit="days", Range="[0..30]")
     save(page, "Save and add another")
-    define(page, "reply by", "date", "When is a reply due?")
+    define(page, "reply by", "date", "By which day do we write back?")
     save(page)
 
 
@@ -142,7 +142,7 @@ def test_a_set_is_written_tried_reviewed_and_released(page_of, editor, lead, cli
                 "instructions": "How many days are credited?",
                 "criteria": {"unit": "days", "range": "[0..30]"},
             },
-            "reply by": {"type": "date", "instructions": "When is a reply due?"},
+            "reply by": {"type": "date", "instructions": "By which day do we write back?"},
         }
     )
     assert json.loads(files["gifts.rules.json"])["tables"] == {

@@ -133,7 +133,7 @@ def _withdrawals(selection: Selection, latest: Release | None, chosen: list[Cand
 
 
 def _manifest(latest: Release | None, chosen: list[Candidate], withdrawn: list[Document]) -> JsonObject:
-    """A complete set: the chosen documents as they are now, and all others as they last shipped."""
+    """The latest release's, with the chosen documents put in and the withdrawn ones taken out."""
     entries, listings = entries_of(latest), listings_of(latest)
     for document in withdrawn:
         del entries[document.identity]

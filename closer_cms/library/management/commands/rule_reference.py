@@ -8,8 +8,8 @@ from closer_cms.library.formats import all_formats
 INTRODUCTION = """\
 # Rules
 
-An error blocks a release. An error in a pack's question also keeps that question from review; one in a
-questionnaire or decision set keeps the whole document from it. A warning is shown and blocks nothing.
+Nothing is released with an error, and what has one cannot be submitted for review: in a pack that is the single
+question, in the other formats the whole document. Warnings are advice.
 Rule ids are stable.
 
 `closer-cms rule_reference > docs/rules.md` writes this page."""

@@ -11,7 +11,7 @@ from closer_cms.releases.models import LATEST, Release
 
 
 class Command(LibraryCommand):
-    help = "Write the latest release, a named one, or the drafts into a folder."
+    help = "Write a release, by default the latest, or the drafts into a folder."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--out", type=Path, required=True, metavar="DIR")

@@ -14,18 +14,12 @@ from questionnaires.decisions.rules.policy import check_rules, read_policy, runn
 from questionnaires.decisions.rules.questions_file import canonical_questions_file, check_questions
 from questionnaires.decisions.rules.rules_file import canonical_rules_file, rules_file
 from tests.questionnaires.decisions.sets import SAMPLES, found, question, sample, table
+from tests.strategies import set_at
 
 
 def with_cell(place, value):
     questions, rules = sample()
-    *parents, last = place
-    node = rules
-    for step in parents:
-        node = node[step]
-    if value is ...:
-        del node[last]
-    else:
-        node[last] = value
+    set_at(rules, place, value)
     return found(errors(check_rules(questions, rules)))
 
 
