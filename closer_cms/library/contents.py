@@ -14,6 +14,11 @@ class Fault(Finding):
 
     item: Item | None = None
 
+    @property
+    def blocks(self) -> bool:
+        """Whether it stands in a release's way, which nothing on the bench does."""
+        return self.is_error and (self.item is None or self.item.is_live)
+
     @classmethod
     def on(cls, item: Item | None, findings: Iterable[Finding]) -> list["Fault"]:
         return [cls(found.rule, found.severity, found.place, found.message, item) for found in findings]

@@ -34,7 +34,7 @@ class Readiness:
 
     def _errors(self) -> list[Blocker]:
         page = self.contents.document.get_absolute_url()
-        found = [fault for fault in self.faults if fault.is_error and (not fault.item or fault.item.is_live)]
+        found = [fault for fault in self.faults if fault.blocks]
         blockers = [Blocker(fault.message, page) for fault in found if not fault.item]
         placed = [(fault.item, fault.message) for fault in found if fault.item]
         if len(placed) > MOST_ERRORS_NAMED:

@@ -128,4 +128,4 @@ def test_an_old_pack_of_250_is_trimmed_to_a_valid_150(page_of, editor, old_pack)
 
     trimmed = contents_of(pack)
     assert FORMAT.manifest_entry(trimmed)["counts"] == {"questions": 150, "free": 45, "premium": 105}
-    assert [fault for fault in FORMAT.faults(trimmed) if fault.is_error] == []
+    assert [fault for fault in FORMAT.faults(trimmed) if fault.blocks] == []

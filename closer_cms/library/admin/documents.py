@@ -105,20 +105,20 @@ class DocumentPage(DocumentMixin, Page):
 
     @cached_property
     def findings(self) -> list[Fault]:
-        """Errors first."""
+        """What blocks a release first. Errors on the bench lead the warnings."""
         found = [*self.readiness.faults, *self.contents.format.hints(self.contents)]
-        return sorted(found, key=lambda fault: not fault.is_error)
+        return sorted(found, key=lambda fault: (not fault.blocks, not fault.is_error))
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         shown = self.findings[:MOST_FINDINGS_SHOWN]
-        error_count = sum(fault.is_error for fault in self.findings)
+        error_count = sum(fault.blocks for fault in self.findings)
         return super().get_context_data(
             document=self.document,
             contents=self.contents,
             progress=self.readiness.progress,
             blockers=self.readiness.blockers,
-            errors=[fault for fault in shown if fault.is_error],
-            warnings=[fault for fault in shown if not fault.is_error],
+            errors=[fault for fault in shown if fault.blocks],
+            warnings=[fault for fault in shown if not fault.blocks],
             error_count=error_count,
             warning_count=len(self.findings) - error_count,
             unshown_count=len(self.findings) - len(shown),

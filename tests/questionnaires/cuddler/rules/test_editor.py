@@ -61,3 +61,8 @@ def test_the_answer_type_decides_what_a_typed_value_is(answer_type, typed, value
     fields = to_editor(question("a", answer_type, rule("equals", 1)))
     fields["rules"][0]["value"] = typed
     assert values(fields) == [value]
+
+
+def test_an_option_with_no_stored_value_takes_its_label():
+    fields = to_editor(question("where", "select-one")) | {"options": [{"label": "By the sea"}]}
+    assert from_editor(fields)["options"] == [{"value": "By the sea", "label": "By the sea"}]

@@ -14,7 +14,7 @@ from questionnaires.decisions.rules.policy import check_rules, read_policy, runn
 from questionnaires.decisions.rules.questions_file import canonical_questions_file, check_questions
 from questionnaires.decisions.rules.rules_file import canonical_rules_file, rules_file
 from tests.questionnaires.decisions.sets import SAMPLES, found, question, sample, table
-from tests.strategies import set_at
+from tests.strategies import places_in, set_at
 
 
 def with_cell(place, value):
@@ -165,15 +165,6 @@ def test_only_a_set_with_sound_rules_can_run():
     with pytest.raises(Refused) as refusal:
         runnable_policy(questions, rules)
     assert found(refusal.value.findings) == [("decision.no-table", "/tables/desk")]
-
-
-def places_in(value, place=()):
-    members = (
-        value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-    )
-    for key, member in members:
-        yield (*place, key)
-        yield from places_in(member, (*place, key))
 
 
 words = st.sampled_from(
