@@ -8,12 +8,12 @@ from closer_cms.core.canonical import JsonObject
 from closer_cms.core.file_names import as_on_disk
 from closer_cms.core.findings import Finding, errors
 from closer_cms.core.reading import UNREADABLE
-from closer_cms.core.sources import QUESTION
 from closer_cms.core.values import quoted
 from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.draft import Draft, Edit
 from closer_cms.library.models import Item, Shelf
 from packs.models import FORMAT_NAME
+from packs.namesakes import ids_elsewhere
 from packs.rules import book, counts
 from packs.rules.header import file_header, file_name_of, plan_of
 from packs.rules.pack_checks import check_header, repeated_id, repeated_text
@@ -33,7 +33,7 @@ def all_faults(pack: Contents) -> list[Fault]:
     present = [*pack.live, *pack.on(Shelf.BENCH)]
     for item in present:
         faults += Fault.on(item, check_question(item.content, plan, on_bench=not item.is_live))
-    for item, finding in _repeats(_ids_elsewhere(pack, present), settled=[], arriving=present):
+    for item, finding in _repeats(ids_elsewhere(pack, present), settled=[], arriving=present):
         faults += Fault.on(item, [finding])
     return faults
 
@@ -52,7 +52,7 @@ def new_faults(draft: Draft) -> Iterator[Finding]:
     arriving = {id(edit.item): edit.item for edit in edits if _claims_its_id(edit) or _changes_its_text(edit)}
     settled = [item for item in draft.items[1:] if not item.is_removed and id(item) not in arriving]
     in_order = sorted(arriving.values(), key=lambda item: not item.is_live)
-    elsewhere = _ids_elsewhere(draft, [edit.item for edit in edits if _claims_its_id(edit)])
+    elsewhere = ids_elsewhere(draft, [edit.item for edit in edits if _claims_its_id(edit)])
     for item, finding in _repeats(elsewhere, settled, in_order) if arriving else ():
         yield from Fault.on(item, [finding])
 
@@ -131,18 +131,3 @@ def _repeats(
             yield item, finding if item.is_live and twin.is_live else finding.as_warning()
             if item.is_live:
                 texts[plain_text(item.label)] = twin if twin.is_live else item
-
-
-def _ids_elsewhere(pack: Contents, items: Sequence[Item]) -> dict[str, str]:
-    """Who else has these items' ids. An id that has shipped here is its own against any draft."""
-    shipped_here = {item.key for item in items if item.has_shipped}
-    # By id alone: given more to go on, SQLite walks through every pack rather than use the index.
-    namesakes = Item.objects.filter(key__in={item.key for item in items if item.key}).order_by()
-    return {
-        other.key: f"A question in “{other.document}”"
-        for other in namesakes.exclude(document=pack.document.pk).select_related("document")
-        if other.kind == QUESTION
-        and other.document.format_name == FORMAT_NAME
-        and not other.document.is_deleted
-        if other.has_shipped or not (other.is_removed or other.key in shipped_here)
-    }

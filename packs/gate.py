@@ -1,5 +1,6 @@
 """The sample gate: before a release, a reviewer finds 8 in 10 of each changed day's questions fun."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -49,16 +50,22 @@ def gates(pack: Contents) -> list[Gate]:
     days = {day: items for day, items in by_day(pack).items() if not all(i.has_shipped_words for i in items)}
     if not days:
         return []
-    draws = pack.document.draws.filter(
-        pk__in=pack.document.draws.values("day").annotate(last=Max("pk")).values("last")
-    )
-    latest = {draw.day: draw for draw in draws.prefetch_related("questions")}
-    still_open = Verdict.objects.open_marks().filter(item__document=pack.document, item__shelf=Shelf.LIVE)
-    open_marks = set(still_open.values_list("pk", flat=True))
+    latest, open_marks = pack.cohort.look_up(_latest_draws), pack.cohort.look_up(_open_marks)
+    draws = {day: latest.get((pack.document.pk, day)) for day in days}
     return [
-        Gate(day, items, latest.get(day), _status(latest.get(day), items, open_marks))
-        for day, items in days.items()
+        Gate(day, items, draws[day], _status(draws[day], items, open_marks)) for day, items in days.items()
     ]
+
+
+def _latest_draws(packs: Sequence[int]) -> dict[tuple[int, str], Draw]:
+    last = Draw.objects.filter(pack__in=packs).values("pack", "day").annotate(last=Max("pk")).values("last")
+    draws = Draw.objects.filter(pk__in=last).select_related("pack").prefetch_related("questions")
+    return {(draw.pack_id, draw.day): draw for draw in draws}
+
+
+def _open_marks(packs: Sequence[int]) -> set[int]:
+    marks = Verdict.objects.open_marks().filter(item__document__in=packs, item__shelf=Shelf.LIVE)
+    return set(marks.values_list("pk", flat=True))
 
 
 def _status(draw: Draw | None, questions: list[Item], open_marks: set[int]) -> Status:

@@ -1,14 +1,14 @@
 """`fix_marked_ids_only`: what the app has changes only where, and as far as, a reviewer asked."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.core.findings import Finding
 from closer_cms.core.values import as_text, listed
 from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.draft import Draft, Version
-from closer_cms.library.models import Document, Item, Shelf
+from closer_cms.library.models import Item, Shelf
 from closer_cms.review.models import Scope, Verdict
 from packs.models import RewriteUnlock
 from packs.rules.book import PATCH_POLICY
@@ -26,14 +26,19 @@ MAY_CHANGE = {
 ASPECT_OF_KEY = {"text": PROMPT, **dict.fromkeys(PARTS, OPTIONS), **dict.fromkeys(METADATA, LABELS)}
 
 
-def active_unlocks(pack: Document) -> list[RewriteUnlock]:
-    return list(pack.unlocks.filter(released_version=pack.released_version))
+def active_unlocks(packs: Sequence[int]) -> list[RewriteUnlock]:
+    unlocks = RewriteUnlock.objects.filter(pack__in=packs).select_related("pack", "lead")
+    return [unlock for unlock in unlocks if unlock.released_version == unlock.pack.released_version]
+
+
+def _unlocked_days(pack: Contents) -> set[str]:
+    return {each.day for each in pack.cohort.look_up(active_unlocks) if each.pack_id == pack.document.pk}
 
 
 def check_patches(draft: Draft) -> Iterator[Finding]:
     if not any(item.has_shipped for item in draft.items[1:]):
         return
-    unlocked = {unlock.day for unlock in active_unlocks(draft.document)}
+    unlocked = _unlocked_days(draft)
     if "" in unlocked:
         return
     patched = [
@@ -56,7 +61,7 @@ def check_patches(draft: Draft) -> Iterator[Finding]:
 
 def check_replacements(pack: Contents) -> Iterator[Fault]:
     """For a release, since a question may have come in before the one that it replaces went."""
-    unlocked = {unlock.day for unlock in active_unlocks(pack.document)}
+    unlocked = _unlocked_days(pack)
     for item, finding in _misfits(pack, unlocked) if "" not in unlocked else ():
         yield from Fault.on(item, [finding])
 

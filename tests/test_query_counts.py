@@ -11,6 +11,8 @@ from packs.actions.sample_gate import draw_sample
 from tests.packs.made_up import pack
 from tests.support import contents_of, import_json, item_of, mark_item, pass_review, release_all
 
+GATED = "weekday_batch_loop_required"
+
 
 def busy_library(size, editor, reviewer, lead):
     """`size` of everything: packs, questions, marks, patches, batches and releases."""
@@ -19,7 +21,12 @@ def busy_library(size, editor, reviewer, lead):
         release_all(lead, f"v{number}")
         mark_item(reviewer, contents_of(other).live[0])
         submit(editor, import_json(editor, pack(size, key=f"draft_{number}")))
-    treats = import_json(editor, pack(size, review_policy="weekday_batch_loop_required"))
+    for number in range(size):
+        gated = import_json(editor, pack(size, key=f"gated_{number}", review_policy=GATED))
+        pass_review(gated, editor, reviewer)
+        draw_sample(reviewer, gated, "")
+        pass_review(import_json(editor, pack(size, key=f"ready_{number}")), editor, reviewer)
+    treats = import_json(editor, pack(size, review_policy=GATED))
     pass_review(treats, editor, reviewer)
     draw = draw_sample(reviewer, treats, "")
     for item in contents_of(treats).live:
@@ -34,6 +41,7 @@ def busy_library(size, editor, reviewer, lead):
         "packs": reverse("admin:packs_pack_changelist"),
         "questions": reverse("admin:packs_question_changelist"),
         "questions by state": reverse("admin:packs_question_changelist") + "?state=draft",
+        "questions with errors": reverse("admin:packs_question_changelist") + "?state=faulty",
         "pack": treats.get_absolute_url(),
         "question": item.get_absolute_url(),
         "report": reverse("packs:report", args=[treats.pk]),
@@ -46,6 +54,7 @@ def busy_library(size, editor, reviewer, lead):
         "history": reverse("library:document_history", args=[treats.pk]),
         "change": reverse("library:change", args=[treats.changes.first().pk]),
         "item history": reverse("library:item_history", args=[item.pk]),
+        "prepare": reverse("releases:prepare"),
         "releases": reverse("releases:list"),
         "release": reverse("releases:release", args=["latest"]),
         "verdicts": (

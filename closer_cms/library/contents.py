@@ -1,11 +1,14 @@
 """A stored document with all its items in memory."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from itertools import groupby
+from typing import Any, Self, TypeVar, cast
 
 from closer_cms.core.findings import Finding
 from closer_cms.library.models import Document, Item, Shelf
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,23 @@ class Blocker:
     url: str
 
 
+class Cohort:
+    """Documents that were loaded together. What their rules look up is read once for all of them."""
+
+    def __init__(self, *keys: int) -> None:
+        self._keys = keys
+        self._found: dict[Callable[..., Any], Any] = {}
+
+    def look_up(self, read: Callable[[Sequence[int]], Found]) -> Found:
+        if read not in self._found:
+            self._found[read] = read(self._keys)
+        return cast("Found", self._found[read])
+
+
 class Contents:
-    def __init__(self, document: Document, items: list[Item]) -> None:
+    def __init__(self, document: Document, items: list[Item], cohort: Cohort | None = None) -> None:
         self.document = document
+        self.cohort = cohort or Cohort(document.pk)
         self.format = document.format
         self.items = items
         """All of them in order, removed ones too. The header is the first."""
@@ -44,14 +61,20 @@ class Contents:
         return cls(document, list(document.items.all()))
 
     @classmethod
-    def of_each(cls, documents: Iterable[Document]) -> list[Self]:
-        """In one query, however many they are."""
-        loaded = {document.pk: cls(document, []) for document in documents}
-        for item in Item.objects.filter(document__in=loaded):
-            contents = loaded[item.document_id]
-            item.document = contents.document
-            contents.items.append(item)
-        return list(loaded.values())
+    def of_each(cls, documents: Sequence[Document]) -> list[Self]:
+        loaded = {contents.document: contents for contents in cls.one_at_a_time(documents)}
+        return [loaded[document] for document in documents]
+
+    @classmethod
+    def one_at_a_time(cls, documents: Iterable[Document]) -> Iterator[Self]:
+        """In one query, oldest document first, and without holding them all in memory."""
+        by_key = {document.pk: document for document in documents}
+        cohort, rows = Cohort(*by_key), Item.objects.filter(document__in=by_key).iterator()
+        for key, own in groupby(rows, lambda item: item.document_id):
+            items = list(own)
+            for item in items:
+                item.document = by_key[key]
+            yield cls(by_key[key], items, cohort)
 
     @property
     def header(self) -> Item:

@@ -71,7 +71,7 @@ class StateFilter(Filter):
     def narrow(self, questions: QuerySet[Item], value: str) -> QuerySet[Item]:
         """Both are derived, so no column holds them."""
         if value == "faulty":
-            packs = map(Contents.of, Document.objects.filter(pk__in=questions.values("document")))
+            packs = Contents.one_at_a_time(Document.objects.filter(pk__in=questions.values("document")))
             chosen = [f.item.pk for pack in packs for f in FORMAT.faults(pack) if f.item and f.is_error]
         else:
             review = Review.of_documents(*set(questions.values_list("document", flat=True)))

@@ -56,7 +56,7 @@ class QuestionPage(ItemPage):
     def is_under_patch_policy(self) -> bool:
         if not (self.item and self.item.has_shipped and self.plan.enforces("patch_policy")):
             return False
-        return not {"", self.item.group} & {unlock.day for unlock in active_unlocks(self.pack)}
+        return not {"", self.item.group} & {unlock.day for unlock in active_unlocks([self.pack.pk])}
 
     def others(self) -> QuerySet[Item]:
         in_pack = self.pack.items.filter(kind=QUESTION, shelf=Shelf.LIVE)

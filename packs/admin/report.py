@@ -43,7 +43,7 @@ class ReportPage(DocumentMixin, Page):
             draws=self.document.draws.select_related("drawn_by")
             .prefetch_related("questions")
             .order_by("-pk")[:24],
-            unlocks=active_unlocks(self.document),
+            unlocks=active_unlocks([self.document.pk]),
             has_patch_policy=plan_of(self.contents.header.content).enforces("patch_policy"),
             **kwargs,
         )
