@@ -4,7 +4,7 @@ from closer_cms.core.canonical import Json, JsonObject, compact
 from closer_cms.core.diff import in_words
 from closer_cms.core.reading import parse_json
 from closer_cms.core.values import as_list, as_object, as_text, is_number
-from packs.rules.questions import OPTION_COUNTS
+from packs.rules.questions import OPTION_COUNTS, USUAL_ANSWER_LENGTH
 
 OPTIONS = {
     "type": "array",
@@ -34,7 +34,7 @@ ANSWER = {
 
 STARTING: dict[str, JsonObject] = {
     "scale": {"min": 1, "min_label": "", "max": 5, "max_label": ""},
-    "answer": {"max_length": 500},
+    "answer": {"max_length": USUAL_ANSWER_LENGTH},
 }
 
 

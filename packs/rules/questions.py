@@ -19,6 +19,7 @@ PARTS = ("options", "scale", "answer")
 DEPTHS = ("light", "medium", "deep")
 ACCESSES = ("free", "premium")
 OPTION_COUNTS = range(4, 7)
+USUAL_ANSWER_LENGTH = 500
 
 WILDCARD = "wildcard"
 WEEKDAY_TAGS = {

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Place
 from closer_cms.core.values import as_list, as_object
-from packs.rules.questions import METADATA, OPTION_COUNTS
+from packs.rules.questions import METADATA, OPTION_COUNTS, USUAL_ANSWER_LENGTH
 from packs.sheets.options import Slot, matched
 
 PLAIN = ("id", "type", "text", *METADATA)
@@ -48,6 +48,9 @@ def with_changes(question: JsonObject, changes: dict[str, Json], given: Collecti
         _put(changed, "options", matched(slots, stored[: len(OPTIONS)]) + stored[len(OPTIONS) :] or None)
     if changes and "type" not in changed:
         _put(changed, "type", next((kind for part, kind in TYPE_OF_PART.items() if part in changed), None))
+    # A scale gets no such default: its prompt may name another range.
+    if changes.get("type") == "written":
+        changed.setdefault("answer", {"max_length": USUAL_ANSWER_LENGTH})
     return changed
 
 

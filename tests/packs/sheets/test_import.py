@@ -142,6 +142,16 @@ def test_options_keep_their_ids_when_reordered_or_reworded(editor, texts, id_cel
     assert [(option["id"], option["text"]) for option in options] == list(zip(ids, texts, strict=True))
 
 
+def test_a_new_written_question_needs_no_length_but_a_stored_one_cannot_lose_it(editor, pack):
+    rows = ["Written", "What made you smile?", ""], ["written", "One word for today?", "20"]
+    bring_in(editor, pack, csv_of(["type", "text", "max_length"], *rows))
+    answers = [item_of(pack, key).content["answer"] for key in ("treats_005", "treats_006")]
+    assert answers == [{"max_length": 500}, {"max_length": 20}]
+
+    emptied = csv_of(["id", "type", "max_length"], ["treats_006", "written", ""])
+    assert places(refused(editor, pack, emptied).findings) == [("pack.written-answer", 2, "max_length")]
+
+
 def test_every_fault_is_named_by_row_and_column_and_nothing_is_written(editor, pack):
     rows = [
         [*drafted("Fine?"), ""],
