@@ -22,6 +22,7 @@ def routing_picture(
         if fault.item in index_of:
             by_question[index_of[fault.item]].append(fault)
     picture = draw(questionnaire, part, by_question)
+    following = items[part[-1].index + 1 :]
     context = {
         "picture": picture,
         "boxes": [(box, box.question and items[box.question.index]) for box in picture.boxes],
@@ -29,5 +30,6 @@ def routing_picture(
         "last": part[-1].index + 1,
         "total": len(items),
         "is_partial": len(part) < len(items),
+        "next_part": following and f"{contents.document.get_absolute_url()}?at={following[0].pk}",
     }
     return render_to_string("cuddler/picture.html", context)

@@ -37,6 +37,16 @@ def posted(item, **changes):
     return {name: value if isinstance(value, str) else json.dumps(value) for name, value in fields.items()}
 
 
+def test_a_reviewer_is_led_on_to_the_rest_of_a_long_picture(editor, reviewer, client_of):
+    document, client = import_json(editor, chain(45)), client_of(reviewer)
+    [batch] = submit(editor, document).batches
+    rest = f"{document.get_absolute_url()}?at={contents_of(document).live[40].pk}"
+    assert f'<a href="{rest}">Draw the next ones.</a>' in client.get(batch.get_absolute_url()).text
+    last_part = client.get(rest).text
+    assert "Questions 41 to 45 of 45." in last_part
+    assert "Draw the next ones." not in last_part
+
+
 def test_no_pages_queries_grow_with_the_questions(editor, client_of):
     client, counts = client_of(editor), []
     for size in (3, 60):
