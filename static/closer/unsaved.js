@@ -2,21 +2,29 @@
 
 const form = document.querySelector("form[data-unsaved]");
 const key = `closer-unsaved:${form?.dataset.unsaved}:${location.pathname}${location.search}`;
+// A form that is mostly a preview names the fields that are typed. They start out empty.
+const only = form?.dataset.typedFields?.split(" ");
 let opened;
 let isSending = false;
 
 const fields = () => [...form.elements].filter((field) =>
   field.name && !field.name.startsWith("rjf§") && field.name !== "csrfmiddlewaretoken"
-  && !["file", "password", "submit", "button"].includes(field.type));
+  && !["file", "password", "submit", "button"].includes(field.type)
+  && (!only || only.includes(field.name)));
 const isTick = (field) => ["checkbox", "radio"].includes(field.type);
 const nameOf = (field) => (isTick(field) ? `${field.name}=${field.value}` : field.name);
 const typed = () => JSON.stringify(Object.fromEntries(
   fields().map((field) => [nameOf(field), isTick(field) ? field.checked : field.value])));
-const isChanged = () => "refused" in form.dataset || typed() !== opened;
+const isChanged = () =>
+  (only ? fields().some((field) => field.value) : "refused" in form.dataset || typed() !== opened);
 
 function remember() {
-  if (isChanged()) localStorage.setItem(key, typed());
-  else localStorage.removeItem(key);
+  localStorage.removeItem(key);
+  try {
+    if (isChanged()) localStorage.setItem(key, typed());
+  } catch {
+    // More than the browser will store. The form must still be sent, and leaving it still warns.
+  }
 }
 
 function notice(text, ...controls) {

@@ -8,6 +8,12 @@ from tests.packs import made_up
 from tests.packs.sheets.files import csv_of, edited
 from tests.support import contents_of, import_json, item_of, pass_review
 
+FILL_LOCAL_STORAGE = """() => {
+  for (let size = 2 ** 23; size >= 1; size /= 2) {
+    try { localStorage.setItem(size, "x".repeat(size)); } catch {}
+  }
+}"""
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
@@ -60,6 +66,36 @@ def test_a_pack_goes_out_is_edited_and_comes_back(page_of, editor, reviewer):
     press(page, "Import")
     expect(page.locator(".messagelist")).to_contain_text("0 new, 1 changed, 3 unchanged")
     assert item_of(pack, "treats_002").content["options"][0] == {"id": "fig", "text": "Dates"}
+
+
+def test_pasted_rows_survive_a_closed_tab_until_they_are_imported(page_of, editor):
+    pack, page = import_json(editor, made_up.pack()), page_of(editor)
+    page.goto(pack.get_absolute_url())
+    follow(page, "Import a sheet")
+    page.get_by_label("Or paste rows").fill("type\ttext\nwritten\tWhat made you smile?\n")
+    press(page, "Preview")
+    expect(page.locator("#added")).to_contain_text("What made you smile?")
+    url, again = page.url, page.context.new_page()
+    page.close()
+
+    again.goto(url)
+    press(again, "Bring it back")
+    press(again, "Preview")
+    press(again, "Import")
+    expect(again.locator(".messagelist")).to_contain_text("1 new")
+    again.wait_for_load_state()
+    assert again.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('closer-unsaved'))") == []
+
+
+def test_a_form_is_sent_when_the_browser_has_no_room_to_keep_it(page_of, editor):
+    pack, page = import_json(editor, made_up.pack()), page_of(editor)
+    page.goto(pack.get_absolute_url())
+    follow(page, "Edit in a grid")
+    page.wait_for_load_state()
+    page.evaluate(FILL_LOCAL_STORAGE)
+    page.get_by_label("Text of treats_001").fill("Pie or tart?")
+    press(page, "Save")
+    expect(page.locator(".messagelist")).to_contain_text("Saved 1 question.")
 
 
 def test_the_grid_saves_only_the_edited_cells(page_of, editor):
