@@ -1,6 +1,7 @@
 """Importing a sheet in the browser: choose or paste it, read the preview, confirm."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from typing import Any
 
 from django import forms
@@ -26,6 +27,7 @@ from packs.sheets.book import place_of
 from packs.sheets.table import SUFFIXES
 
 MOST_ROWS_SHOWN = 600
+MOST_WARNINGS_OF_A_RULE = 5  # the rest are folded away, or one hint would push the rows out of sight
 PASTED = "pasted rows"
 
 
@@ -82,8 +84,16 @@ class NewPackForm(ImportSheetForm):
 def finding_rows(findings: list[Finding]) -> dict[str, Any]:
     """The context for packs/sheet_findings.html."""
     error_count = len(errors(findings))
+    in_view, folded, seen = [], [], Counter[str]()
+    for finding in findings[:MOST_FINDINGS_SHOWN]:
+        seen[finding.rule] += 1
+        if finding.is_error or seen[finding.rule] <= MOST_WARNINGS_OF_A_RULE:
+            in_view.append((place_of(finding), finding))
+        else:
+            folded.append((place_of(finding), finding))
     return {
-        "findings": [(place_of(finding), finding) for finding in findings[:MOST_FINDINGS_SHOWN]],
+        "findings": in_view,
+        "folded_findings": folded,
         "error_count": error_count,
         "warning_count": len(findings) - error_count,
         "unshown_count": max(0, len(findings) - MOST_FINDINGS_SHOWN),
