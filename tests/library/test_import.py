@@ -10,6 +10,7 @@ from closer_cms.core.canonical import to_bytes
 from closer_cms.core.refusals import NotAllowed, Stale
 from closer_cms.library.actions.edit import editing
 from closer_cms.library.actions.import_files import ImportRefused, Options, import_files, preview_import
+from closer_cms.library.actions.restore import delete_document
 from closer_cms.library.files import read_uploads
 from closer_cms.library.models import Change, Document, Item, Revision, Shelf
 from packs.rules.questions import TYPES
@@ -115,6 +116,15 @@ class TestAsShipped:
         import_json(lead, daily_pack(7, 1))
         with pytest.raises(ImportRefused):
             import_json(lead, daily_pack(), shipped=True)
+
+    def test_takes_the_place_of_a_draft_in_the_way_that_the_refusal_names(self, lead):
+        started = import_json(lead, pack(2))
+        with pytest.raises(ImportRefused) as refusal:
+            import_json(lead, pack(), shipped=True)
+        assert refusal.value.report.files[0].refusals[0].endswith("delete it first.")
+        delete_document(lead, started)
+        treats = import_json(lead, pack(), shipped=True)
+        assert [item.has_shipped for item in contents_of(treats).live] == [True] * 4
 
     def test_is_ready_at_once_and_says_how_it_came(self, lead):
         treats = import_json(lead, pack(), name="app.json", shipped=True)

@@ -150,7 +150,10 @@ def _import_one(
     file.findings += format.check_import(source, header, complete=options.shipped)
     _insist_on_validity(file.findings, options)
     if stored and options.shipped:
-        raise Refused(f"“{stored}” is in the library already. Import the file without “as shipped”.")
+        raise Refused(
+            f"“{stored}” is in the library already. Import the file without “as shipped”, "
+            f"or, if no release has held that {format.noun}, delete it first."
+        )
 
     action, how = (repairing, " to repair") if options.repair else (editing, "")
     summary = f"Imported {source.name}{' as shipped' * options.shipped}{how}"
