@@ -4,6 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, groupby
 from typing import Literal
 
 from rapidfuzz.distance import LCSseq
@@ -14,6 +15,8 @@ from closer_cms.core.values import quoted
 
 IDENTITY_KEYS = ("id", "value", "name")
 MOST_WORDS_COMPARED = 5_000  # aligning takes time and memory by the square
+
+SpacedWord = tuple[str, str]  # a word or a sign, and the space after it
 
 
 @dataclass(frozen=True)
@@ -35,20 +38,25 @@ class Difference:
 
 
 def word_diff(old: str, new: str) -> list[Span]:
-    before, after = (re.findall(r"\w+\s*|\W\s*", text) for text in (old, new))
+    before, after = (re.findall(r"(\w+|\W)(\s*)", text) for text in (old, new))
     if max(len(before), len(after)) > MOST_WORDS_COMPARED:
         return [Span("removed", old), Span("added", new)]
     spans = []
-    for step in LCSseq.opcodes(before, after):
-        gone, come = before[step.src_start : step.src_end], after[step.dest_start : step.dest_end]
+    for is_same, run in groupby(_aligned(before, after), key=lambda pair: pair[0] == pair[1]):
+        gone, come = map("".join, zip(*run, strict=True))
+        spans += [Span("same", come)] if is_same else [Span("removed", gone), Span("added", come)]
+    return [span for span in spans if span.text]
+
+
+def _aligned(before: list[SpacedWord], after: list[SpacedWord]) -> Iterator[tuple[str, str]]:
+    """Old text beside new. Words are matched without their spaces, so one that only gains a space stays."""
+    for step in LCSseq.opcodes([word for word, _ in before], [word for word, _ in after]):
+        gone = chain.from_iterable(before[step.src_start : step.src_end])
+        come = chain.from_iterable(after[step.dest_start : step.dest_end])
         if step.tag == "equal":
-            spans.append(Span("same", "".join(come)))
-        elif gone:  # rapidfuzz puts an insertion before its deletion; people read them the other way
-            follows_insertion = bool(spans) and spans[-1].kind == "added"
-            spans.insert(len(spans) - follows_insertion, Span("removed", "".join(gone)))
+            yield from zip(gone, come, strict=True)
         else:
-            spans.append(Span("added", "".join(come)))
-    return spans
+            yield "".join(gone), "".join(come)
 
 
 def differences(old: Json, new: Json, place: Place = ()) -> Iterator[Difference]:

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,6 +17,19 @@ def test_a_changed_text_shows_its_changed_words():
             [("same", "Tea or "), ("removed", "cake "), ("added", "pie "), ("same", "today?")],
         )
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        ("Tea or cake?", "Tea or cake? Be quick.", [("added", " Be quick.")]),
+        ("Tea or cake today?", "Tea or cake?", [("removed", " today")]),
+        ("Tea or cake?", "Tea, or cake?", [("removed", " "), ("added", ", ")]),
+        ("Tea or cake?", "Tea or\ncake?", [("removed", " "), ("added", "\n")]),
+    ],
+)
+def test_a_word_beside_a_change_is_not_struck_out(old, new, changed):
+    assert [(span.kind, span.text) for span in word_diff(old, new) if span.kind != "same"] == changed
 
 
 def test_swapped_options_are_named_as_a_move():
