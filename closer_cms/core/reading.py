@@ -14,6 +14,7 @@ from closer_cms.core import limits
 from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding, Place, RuleBook
 from closer_cms.core.refusals import Refused
+from closer_cms.core.values import quoted
 
 RULES = RuleBook("Any file")
 UNREADABLE = RULES.error(
@@ -92,9 +93,11 @@ def parse_json(text: str) -> Json:
     try:
         document = json.loads(text, object_pairs_hook=_object_from)
     except json.JSONDecodeError as error:
+        ahead = text[error.pos : error.pos + 30].partition("\n")[0].strip()
+        there = f", where it reads {quoted(ahead)}" if ahead.isprintable() and ahead else ""
         raise unreadable(
             f"This is not JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
-            f"column {error.colno}. Mend it there."
+            f"column {error.colno}{there}. Mend it there."
         ) from error
     except RecursionError as error:
         raise unreadable(TOO_DEEP) from error

@@ -55,10 +55,12 @@ def check_pack(pack: JsonObject, plan: Plan) -> Iterator[Finding]:
         return
     for key, actual in counts_of(members).items():
         if key in pack and (not is_number(pack[key]) or pack[key] != actual):
-            yield book.METADATA_COUNT.at(
-                (key,),
-                f"“{key}” says {quoted(pack[key])}, but there are {actual}. Correct it or leave it out.",
-            )
+            stated = quoted(pack[key])
+            if isinstance(pack[key], str):
+                fault = f"“{key}” needs the number {actual}, not the text {stated}."
+            else:
+                fault = f"“{key}” says {stated}, but there are {actual}."
+            yield book.METADATA_COUNT.at((key,), f"{fault} Correct it or leave it out.")
     for index, question in enumerate(members):
         if isinstance(question, dict):
             yield from (found.under("questions", index) for found in check_question(question, plan))

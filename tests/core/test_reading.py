@@ -58,9 +58,11 @@ def test_nesting_is_read_up_to_the_limit():
         (b"[" * 100_000, "64 levels"),
         (b" " * (limits.FILE_BYTES + 1), "20 MB"),
         (b"9" * 5_000, "digits"),
-        (b"", "line 1"),
+        (b"", "line 1, column 1. Mend"),
+        (b"```json\r\n{}\r\n```", "where it reads “```json”"),
+        (b'{\n  // draft\n  "a": 1}', "where it reads “// draft”"),
     ],
-    ids=["65 levels", "endless levels", "too large", "huge number", "empty"],
+    ids=["65 levels", "endless levels", "too large", "huge number", "empty", "fence", "comment"],
 )
 def test_a_refusal_names_its_cause(data, cause):
     assert cause in refusal_of(data)[1]

@@ -157,3 +157,11 @@ def test_whole_numbers_with_a_point_give_the_same_file_as_clean_ones():
     clean = one_of_each()
     pointed = json.loads(to_bytes(clean), parse_int=float)
     assert (found(pointed), to_bytes(in_canonical_order(pointed))) == ([], to_bytes(clean))
+
+
+def test_a_count_in_quotes_is_told_from_a_wrong_count():
+    findings = check_file(Source("pack.json", pack() | {"count": "4", "free_count": 2}))
+    assert [f.message.partition(".")[0] for f in findings if f.is_error] == [
+        "“count” needs the number 4, not the text “4”",
+        "“free_count” says 2, but there are 1",
+    ]
