@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from closer_cms.core.findings import Finding
 from closer_cms.library.contents import Contents, Fault
+from closer_cms.library.models import Item
 from questionnaires.cuddler.rules.picture import draw
 from questionnaires.cuddler.rules.routing import Question, Questionnaire
 
@@ -30,6 +32,11 @@ def routing_picture(
         "last": part[-1].index + 1,
         "total": len(items),
         "is_partial": len(part) < len(items),
-        "next_part": following and f"{contents.document.get_absolute_url()}?at={following[0].pk}",
+        "next_part": following and url_of_row(following[0]),
     }
     return render_to_string("cuddler/picture.html", context)
+
+
+def url_of_row(question: Item) -> str:
+    """The questionnaire's page, opened at the part that holds this question."""
+    return reverse("cuddler:document", args=[question.document_id], query={"at": question.pk})

@@ -18,7 +18,8 @@ from questionnaires.cuddler.actions.questions import (
     order_as_asked,
 )
 from questionnaires.cuddler.admin.forms import DeleteForm, choices_of
-from questionnaires.cuddler.admin.links import Arrivals, url_of_row
+from questionnaires.cuddler.admin.links import Arrivals
+from questionnaires.cuddler.drawing import url_of_row
 from questionnaires.cuddler.format import FORMAT
 from questionnaires.cuddler.rules.drafting import default_of
 from questionnaires.cuddler.rules.routing import FINISH

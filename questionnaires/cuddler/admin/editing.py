@@ -16,7 +16,8 @@ from closer_cms.site.pages import RoleView
 from questionnaires.cuddler.actions.header import create_questionnaire, save_header
 from questionnaires.cuddler.actions.questions import add_question, save_question
 from questionnaires.cuddler.admin.forms import HeaderForm, NewQuestionForm, QuestionForm
-from questionnaires.cuddler.admin.links import Arrivals, url_of_row
+from questionnaires.cuddler.admin.links import Arrivals
+from questionnaires.cuddler.drawing import url_of_row
 from questionnaires.cuddler.format import FORMAT
 from questionnaires.cuddler.templatetags.cuddler import markdown
 

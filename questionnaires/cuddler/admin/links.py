@@ -1,8 +1,6 @@
-"""What leads to a question, in the questionnaire and on its page."""
+"""What leads to a question in its questionnaire."""
 
 from dataclasses import dataclass
-
-from django.urls import reverse
 
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item
@@ -21,8 +19,3 @@ class Arrivals:
         questionnaire, items = questionnaire_of(contents), contents.live
         routes = [(items[route.source.index], route) for route in questionnaire.routes_to(question.key)]
         return cls(questionnaire.entry_id == question.key, routes)
-
-
-def url_of_row(question: Item) -> str:
-    """The questionnaire's page, opened at the part that holds this question."""
-    return reverse("cuddler:document", args=[question.document_id], query={"at": question.pk})
