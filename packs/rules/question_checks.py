@@ -178,7 +178,8 @@ def _check_answer(answer: Json) -> Iterator[Finding]:
     if not is_whole(length) or length < 1:
         yield book.WRITTEN_ANSWER.at(
             ("answer", "max_length") if isinstance(answer, dict) else ("answer",),
-            f"The longest answer must be a whole number of characters{_not(length)}. Give one, such as 500.",
+            f"The longest answer must be a whole number of characters{_not(length)}. "
+            f"Give one, such as {questions.USUAL_ANSWER_LENGTH}.",
         )
 
 
