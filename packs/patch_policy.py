@@ -28,6 +28,7 @@ ASPECT_OF_KEY = {"text": PROMPT, **dict.fromkeys(PARTS, OPTIONS), **dict.fromkey
 
 def active_unlocks(packs: Sequence[int]) -> list[RewriteUnlock]:
     unlocks = RewriteUnlock.objects.filter(pack__in=packs).select_related("pack", "lead")
+    # Not in SQL: before a first release both versions are NULL, which it does not take for equal.
     return [unlock for unlock in unlocks if unlock.released_version == unlock.pack.released_version]
 
 
