@@ -15,6 +15,7 @@ def press(page, name):
 
 def follow(page, name):
     page.get_by_role("link", name=name, exact=True).click()
+    page.wait_for_load_state()
 
 
 def field(page, label):
@@ -120,6 +121,8 @@ def test_a_set_is_written_tried_reviewed_and_released(page_of, editor, lead, cli
     for card in page.get_by_role("article").all():
         card.get_by_role("button", name="Approve").click()
         expect(card).to_have_attribute("data-state", "approved")
+    # A card shows its verdict at once. The tally ends in "saving…" until the server has them all.
+    expect(page.locator("#tally")).to_have_text("8 approved · 0 marked · 0 waiting")
     page.goto(set_url)
     follow(page, "Prepare a release")
     field(page, "Name").fill("v1")

@@ -22,6 +22,7 @@ def press(page, name):
 
 def follow(page, name):
     page.locator("#content").get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()
 
 
 def write(page, kind, text, options=()):

@@ -21,6 +21,7 @@ def press(page, name):
 
 def follow(page, name):
     page.locator("#content").get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()
 
 
 def upload(page, name, data):
