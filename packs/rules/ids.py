@@ -1,11 +1,10 @@
 """Proposes ids for questions and options."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from itertools import count
 
 from closer_cms.core.canonical import Json, JsonObject
+from closer_cms.core.ids import id_from_text
 from closer_cms.core.values import as_list, as_object, as_text, is_filled
 from packs.rules.plan import Plan
 from packs.rules.questions import WILDCARD, day_of
@@ -14,8 +13,7 @@ SMALL_WORDS = {"a", "an", "the"}
 
 
 def slug(text: str, most_words: int) -> str:
-    plain = unicodedata.normalize("NFKD", text.replace("'", "")).encode("ascii", "ignore").decode()
-    words = re.findall(r"[a-z0-9]+", plain.lower())
+    words = id_from_text(text, " ").split()
     return "_".join(([word for word in words if word not in SMALL_WORDS] or words)[:most_words])[:60]
 
 
