@@ -12,7 +12,7 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
-from closer_cms.library.database import make_data_folder
+from closer_cms.storage.database import make_data_folder
 
 USAGE = "closer-cms COMMAND [options]"
 INTERRUPTED = 130

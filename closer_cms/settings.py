@@ -79,14 +79,22 @@ DATABASES = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, **data
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
-    "closer_cms.site",
+    "closer_cms.events",
     "closer_cms.accounts",
+    "closer_cms.site",
     "closer_cms.library",
     "closer_cms.review",
     "closer_cms.releases",
+    "closer_cms.team",
     "closer_cms.backups",
+    "closer_cms.people",
+    "closer_cms.workspace",
+    "questionnaires.cases",
     *CONTENT_FORMATS,
     "packs.hints",
+    "packs.intake",
+    "packs.ranking",
+    "packs.play",
     "closer_cms.site.apps.CloserAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -95,8 +103,15 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_jsonform",
+    "django_tasks",
+    "django_tasks_db",
     "axes",
 ]
+
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
+# With neither of these, nothing leaves the machine.
+EMAIL_URL = "" if IS_DEMO else env.str("CLOSER_EMAIL_URL", "")
+WEBHOOK_URL = "" if IS_DEMO else env.str("CLOSER_WEBHOOK_URL", "")
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

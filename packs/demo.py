@@ -1,10 +1,10 @@
 from importlib.resources import files
 
 from closer_cms.accounts.roles import Actor
-from closer_cms.library.actions.import_files import Options, import_files
 from closer_cms.library.files import read_uploads
 from closer_cms.review.actions.submit import submit
 from closer_cms.review.actions.verdicts import Seen, approve_each
+from closer_cms.workspace.actions.import_files import Options, import_files
 
 LEFT_FOR_REVIEW = 8
 

@@ -4,13 +4,13 @@ from django.contrib.auth.models import Group, User
 
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.canonical import to_bytes
-from closer_cms.library.actions.import_files import ImportRefused, Options, import_files
 from closer_cms.library.contents import Contents
 from closer_cms.library.files import read_uploads
 from closer_cms.library.models import Document
 from closer_cms.releases.actions.release import Selection, release
 from closer_cms.review.actions.submit import submit
 from closer_cms.review.actions.verdicts import Objection, Seen, approve_each, mark
+from closer_cms.workspace.actions.import_files import ImportRefused, Options, import_files
 
 PASSWORD = "a long test password"
 

@@ -12,7 +12,7 @@ from django.db.models import Q
 
 from closer_cms.accounts.roles import COMMAND_LINE, Actor, Role
 from closer_cms.core.refusals import NotAllowed, Refused
-from closer_cms.library.lock import library_lock
+from closer_cms.storage.lock import library_lock
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,9 @@ class Draft(Contents):
 
     def __init__(self, document: Document, items: list[Item]) -> None:
         super().__init__(document, items)
+        self.summary = ""
+        """What the history will call this change."""
+
         self._stored_items = list(items)
         self._touched: dict[int, Edit] = {}  # by id(), since a new item has no primary key yet
 

@@ -1,30 +1,25 @@
-"""The formats that `settings.CONTENT_FORMATS` lists."""
+"""Finds the installed formats, with all their hooks."""
 
-from functools import cache
-from typing import TYPE_CHECKING
-
-from django.conf import settings
-from django.utils.module_loading import import_string
+from typing import cast
 
 from closer_cms.core.canonical import Json
-
-if TYPE_CHECKING:
-    from closer_cms.library.format import Format
-
-
-@cache
-def _by_name() -> dict[str, "Format"]:
-    formats = (import_string(f"{app}.format.FORMAT") for app in settings.CONTENT_FORMATS)
-    return {format.name: format for format in formats}
+from closer_cms.library.base_format import BaseFormat
+from closer_cms.library.format import Format
+from closer_cms.library.models import Document
 
 
-def all_formats() -> list["Format"]:
-    return list(_by_name().values())
+def all_formats() -> list[Format]:
+    return [format_named(name) for name in BaseFormat.installed()]
 
 
-def format_named(name: str) -> "Format":
-    return _by_name()[name]
+def format_named(name: str) -> Format:
+    return cast("Format", BaseFormat.installed()[name])
 
 
-def format_of(data: Json) -> "Format | None":
+def format_for(document: Document) -> Format:
+    """`document.format` with the hooks that take whole documents, which the models cannot name."""
+    return format_named(document.format_name)
+
+
+def format_of(data: Json) -> Format | None:
     return next((format for format in all_formats() if format.recognises(data)), None)

@@ -6,9 +6,9 @@ from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core import limits
 from closer_cms.core.findings import Finding, RuleBook
 from closer_cms.core.values import quoted
+from closer_cms.library.base_format import BaseFormat
 from closer_cms.library.contents import Fault
 from closer_cms.library.draft import Draft, Edit
-from closer_cms.library.format import Format
 from closer_cms.library.models import Document
 
 RULES = RuleBook("Ids in the library")
@@ -62,7 +62,7 @@ def _check_document_id(draft: Draft) -> Iterator[Finding]:
         )
 
 
-def _check_shipped(format: Format, edit: Edit) -> Iterator[Finding]:
+def _check_shipped(format: BaseFormat, edit: Edit) -> Iterator[Finding]:
     item = edit.item
     key = format.summarise(item.kind, item.shipped).key
     if item.key != key:
@@ -76,7 +76,7 @@ def _check_shipped(format: Format, edit: Edit) -> Iterator[Finding]:
         )
 
 
-def _check_answer_ids(format: Format, edit: Edit) -> Iterator[Finding]:
+def _check_answer_ids(format: BaseFormat, edit: Edit) -> Iterator[Finding]:
     item = edit.item
     last, now = format.answer_ids(item.kind, item.shipped), format.answer_ids(item.kind, item.content)
     stored = format.answer_ids(item.kind, edit.before.content) if edit.before else {}

@@ -3,7 +3,7 @@
 Only `actions.edit` writes these rows.
 """
 
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -11,11 +11,8 @@ from django.urls import reverse
 
 from closer_cms.core.canonical import digest
 from closer_cms.core.sources import HEADER
+from closer_cms.library.base_format import BaseFormat
 from closer_cms.library.fields import ExactJSONField
-from closer_cms.library.formats import format_named
-
-if TYPE_CHECKING:
-    from closer_cms.library.format import Format
 
 DELETION_HASH = digest("deleted")
 """The words of a deleted item, where a deletion needs approval."""
@@ -64,8 +61,8 @@ class Document(models.Model):
         return reverse(f"{self.format.app_label}:document", args=[self.pk])
 
     @property
-    def format(self) -> "Format":
-        return format_named(self.format_name)
+    def format(self) -> BaseFormat:
+        return BaseFormat.installed()[self.format_name]
 
     @property
     def identity(self) -> tuple[str, str]:

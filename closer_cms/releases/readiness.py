@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from closer_cms.core.values import counted
 from closer_cms.library.contents import Blocker, Contents, Fault
+from closer_cms.library.formats import format_for
 from closer_cms.review.state import Progress, State
 
 MOST_ERRORS_NAMED = 5
@@ -26,11 +27,15 @@ class Readiness:
 
     @cached_property
     def faults(self) -> list[Fault]:
-        return self.contents.format.faults(self.contents)
+        return format_for(self.contents.document).faults(self.contents)
 
     @cached_property
     def blockers(self) -> list[Blocker]:
-        return [*self._errors(), *self._approvals(), *self.contents.format.blockers(self.contents)]
+        return [
+            *self._errors(),
+            *self._approvals(),
+            *format_for(self.contents.document).blockers(self.contents),
+        ]
 
     def _errors(self) -> list[Blocker]:
         page = self.contents.document.get_absolute_url()

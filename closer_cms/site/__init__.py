@@ -1,1 +1,1 @@
-"""The admin site: its home page, its menu, and the classes that every page builds on."""
+"""The classes that every page, form and command builds on."""

@@ -20,4 +20,4 @@ class SiteConfig(AppConfig):
 
 class CloserAdminConfig(admin_apps.AdminConfig):
     default = False
-    default_site = "closer_cms.site.site.CloserSite"
+    default_site = "closer_cms.workspace.site.CloserSite"

@@ -12,9 +12,9 @@ from closer_cms.core.values import as_text, counted, listed
 from closer_cms.library.actions.edit import editing
 from closer_cms.library.contents import Fault
 from closer_cms.library.draft import Draft
-from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.review.actions.submit import Submission, submit
+from closer_cms.storage.lock import library_lock
 from packs.actions.naming import Namer
 from packs.actions.save_question import OTHER_ACCESS
 from packs.rules.balance import balanced

@@ -14,10 +14,10 @@ from closer_cms.core.refusals import NotAllowed, Refused, Stale
 from closer_cms.core.sources import HEADER
 from closer_cms.core.values import counted, quoted
 from closer_cms.library.actions.edit import editing, repairing
-from closer_cms.library.actions.import_files import lapsing
 from closer_cms.library.draft import Draft
-from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document, Item, Shelf
+from closer_cms.storage.lock import library_lock
+from closer_cms.workspace.actions.import_files import lapsing
 from packs.actions.naming import Namer
 from packs.format import FORMAT
 from packs.rules.header import stored_header

@@ -7,11 +7,11 @@ from closer_cms.core.findings import Finding, errors
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import QUESTION
 from closer_cms.core.values import quoted
-from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.review.actions.verdicts import Seen, check_objection, mark_each
 from closer_cms.review.models import Verdict
 from closer_cms.review.state import Review
+from closer_cms.storage.lock import library_lock
 from packs.rules.questions import plain_text
 from packs.sheets import book
 from packs.sheets.marks import MarkRow, read_marks

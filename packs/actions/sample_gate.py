@@ -4,12 +4,12 @@ from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.refusals import NotAllowed, Refused, Stale
 from closer_cms.core.values import counted
 from closer_cms.library.contents import Contents
-from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document
 from closer_cms.review.actions.verdicts import CHANGED, Objection, Seen, mark
 from closer_cms.review.models import Verdict
 from closer_cms.review.permission import OWN_WORDS, barred
 from closer_cms.review.state import Review
+from closer_cms.storage.lock import library_lock
 from packs.gate import SAMPLE_SIZE, Status, gates
 from packs.models import Draw, DrawnQuestion
 

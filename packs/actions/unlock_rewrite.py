@@ -1,8 +1,8 @@
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.refusals import Refused
 from closer_cms.library.contents import Contents
-from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document
+from closer_cms.storage.lock import library_lock
 from packs.models import RewriteUnlock
 from packs.report import standings
 from packs.rules.header import plan_of

@@ -8,7 +8,7 @@ from closer_cms.accounts.roles import Role
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import counted
-from closer_cms.library.admin.documents import DocumentMixin
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.site.pages import Page, show_refusal
 from packs.actions.balance_split import balance_split, propose_split
 from packs.admin.packs import questions_url

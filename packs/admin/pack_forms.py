@@ -13,12 +13,12 @@ from closer_cms.core.diff import in_words
 from closer_cms.core.findings import Finding, Place
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import as_text, is_filled
-from closer_cms.library.admin.documents import DocumentMixin
-from closer_cms.library.admin.items import ItemForm, ItemPage
 from closer_cms.library.draft import StaleItem
 from closer_cms.library.models import Item
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.site.forms import ActionForm, TextField
 from closer_cms.site.pages import FormPage
+from closer_cms.workspace.admin.items import ItemForm, ItemPage
 from packs.actions.save_pack import change_plan, create_pack, save_header
 from packs.faults import header_findings
 from packs.format import FORMAT

@@ -6,8 +6,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from closer_cms.accounts.roles import actor_of
-from closer_cms.library.admin.documents import DocumentListAdmin, DocumentPage
 from closer_cms.library.models import Document, Shelf
+from closer_cms.workspace.admin.documents import DocumentListAdmin, DocumentPage
 from packs.format import FORMAT
 from packs.rules.counts import tallies
 from packs.rules.header import plan_of

@@ -8,8 +8,8 @@ from closer_cms.core.canonical import JsonObject
 from closer_cms.core.diff import in_words
 from closer_cms.core.findings import Finding, Place, errors
 from closer_cms.core.values import as_text
-from closer_cms.library.admin.items import ItemForm
 from closer_cms.site.forms import SchemaField, TextField, with_stored
+from closer_cms.workspace.admin.items import ItemForm
 from packs.admin import editor_parts
 from packs.rules import book, questions
 from packs.rules.plan import Plan

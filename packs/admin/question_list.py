@@ -12,9 +12,9 @@ from django.utils.safestring import SafeString
 from closer_cms.accounts.roles import actor_of
 from closer_cms.core.sources import QUESTION
 from closer_cms.library.models import Document, Item
-from closer_cms.library.templatetags.closer import badge
 from closer_cms.review.state import Review
 from closer_cms.site.pages import ListAdmin
+from closer_cms.workspace.templatetags.closer import badge
 from packs.admin.bulk_actions import ACTIONS, CHOICES
 from packs.admin.question_filters import FILTERS
 from packs.models import FORMAT_NAME

@@ -12,10 +12,10 @@ from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import QUESTION
-from closer_cms.library.admin.items import ItemForm, ItemPage
 from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.review.state import Review
 from closer_cms.site.pages import Button
+from closer_cms.workspace.admin.items import ItemForm, ItemPage
 from packs.actions.save_question import OTHER_ACCESS, remove_question, save_question
 from packs.admin.question_form import QuestionForm
 from packs.format import FORMAT

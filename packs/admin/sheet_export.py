@@ -5,8 +5,8 @@ from django.shortcuts import redirect
 
 from closer_cms.accounts.roles import Role
 from closer_cms.core.refusals import Refused
-from closer_cms.library.admin.documents import DocumentMixin
 from closer_cms.library.models import Item
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.site.pages import RoleView, download, show_refusal
 from packs.admin.listed import ListedMixin
 from packs.format import FORMAT

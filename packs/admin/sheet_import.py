@@ -13,11 +13,12 @@ from closer_cms.accounts.roles import Role
 from closer_cms.core.findings import Finding, errors
 from closer_cms.core.reading import check_size
 from closer_cms.core.refusals import Refused
-from closer_cms.library.admin.documents import MOST_FINDINGS_SHOWN, DocumentMixin, trail_to
-from closer_cms.library.admin.importing import CarriedFiles
 from closer_cms.library.models import Document
+from closer_cms.library.pages import DocumentMixin, trail_to
 from closer_cms.site.forms import ActionForm, TextField
 from closer_cms.site.pages import Page
+from closer_cms.workspace.admin.documents import MOST_FINDINGS_SHOWN
+from closer_cms.workspace.admin.importing import CarriedFiles
 from packs.actions.import_sheet import NewPack, SheetImport, import_sheet, preview_sheet
 from packs.admin.pack_forms import HeaderForm
 from packs.format import FORMAT

@@ -7,7 +7,7 @@ from django.urls import reverse
 from closer_cms.accounts.roles import Role
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import counted
-from closer_cms.library.admin.documents import DocumentMixin
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.review.models import Scope
 from closer_cms.site.pages import FormPage, download, show_refusal
 from packs.actions.mark_from_sheet import mark_from_sheet

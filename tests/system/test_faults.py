@@ -12,12 +12,12 @@ from django.urls import reverse
 
 from closer_cms.accounts.roles import Role
 from closer_cms.core.canonical import to_bytes
-from closer_cms.library.admin.importing import CarriedFiles
 from closer_cms.library.models import Document
 from closer_cms.releases.models import Release
 from closer_cms.review.actions.submit import submit
 from closer_cms.review.actions.verdicts import Seen
 from closer_cms.review.models import Verdict
+from closer_cms.workspace.admin.importing import CarriedFiles
 from tests.markup import Markup
 from tests.scene import import_all, sample, sample_files, with_questions
 from tests.support import import_json, make_actor, pass_review

@@ -9,7 +9,7 @@ from closer_cms.backups.archive import creating, write_rows
 from closer_cms.backups.tables import columns_of, tables_after
 from closer_cms.core.progress import with_progress
 from closer_cms.core.refusals import Refused
-from closer_cms.library.database import applied_migrations, make_data_folder
+from closer_cms.storage.database import applied_migrations, make_data_folder
 
 # Not `atomic`, which on SQLite would keep writers waiting.
 BEGIN_READING = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}

@@ -14,8 +14,8 @@ from closer_cms.backups.archive import TOO_NEW, migrations_in, opening, read_row
 from closer_cms.backups.tables import Migration, Table, tables_after
 from closer_cms.core.progress import with_progress
 from closer_cms.core.refusals import Refused
-from closer_cms.library.database import migrate, migration_lock
-from closer_cms.library.lock import library_lock
+from closer_cms.storage.database import migrate, migration_lock
+from closer_cms.storage.lock import library_lock
 
 ROWS_AT_A_TIME = 500
 

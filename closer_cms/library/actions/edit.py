@@ -1,6 +1,5 @@
 """The one way to change content: permission, lock, rules, rows and history, in one transaction."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -12,13 +11,15 @@ from closer_cms.core.findings import Finding, errors
 from closer_cms.core.reading import storage_faults
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import HEADER
+from closer_cms.events.record import record
 from closer_cms.library.contents import Fault
 from closer_cms.library.draft import Draft
 from closer_cms.library.format import Format
+from closer_cms.library.formats import format_for
 from closer_cms.library.identity import check_identity
-from closer_cms.library.lock import library_lock
-from closer_cms.library.models import DELETION_HASH, Change, Document, Item, Revision
-from closer_cms.review.models import Verdict
+from closer_cms.library.models import Change, Document, Item, Revision
+from closer_cms.library.signals import storing
+from closer_cms.storage.lock import library_lock
 
 ROWS_AT_A_TIME = 1_000
 
@@ -26,19 +27,19 @@ ROWS_AT_A_TIME = 1_000
 @contextmanager
 def editing(actor: Actor, document: Document, summary: str) -> Iterator[Draft]:
     """Change a draft of the document; on leaving the block it is judged as a whole and stored."""
-    with _drafting(actor, document) as draft:
+    with _drafting(actor, document, summary) as draft:
         yield draft
-        _judge(actor, draft, draft.format.new_faults(draft))
-        _store(actor, draft, summary)
+        _judge(actor, draft, format_for(document).new_faults(draft))
+        _store(actor, draft)
 
 
 @contextmanager
 def repairing(actor: Actor, document: Document, summary: str) -> Iterator[Draft]:
     """As `editing`, but content may come in faults and all. Locked ids and policies still hold."""
-    with _drafting(actor, document) as draft:
+    with _drafting(actor, document, summary) as draft:
         yield draft
         _judge(actor, draft, ())
-        _store(actor, draft, summary)
+        _store(actor, draft)
 
 
 def create_document(actor: Actor, format: Format, header: JsonObject) -> Document:
@@ -56,13 +57,12 @@ def upsert(items: list[Item]) -> None:
 
 
 @contextmanager
-def _drafting(actor: Actor, document: Document) -> Iterator[Draft]:
+def _drafting(actor: Actor, document: Document, summary: str) -> Iterator[Draft]:
     actor.require(Role.EDITOR, "change content")
     with library_lock():
-        if document.pk is None:
-            yield Draft(document, [])
-        else:
-            yield Draft.of(Document.objects.get(pk=document.pk))
+        draft = Draft.of(Document.objects.get(pk=document.pk)) if document.pk else Draft(document, [])
+        draft.summary = summary
+        yield draft
 
 
 def _judge(actor: Actor, draft: Draft, faults: Iterable[Finding]) -> None:
@@ -72,13 +72,13 @@ def _judge(actor: Actor, draft: Draft, faults: Iterable[Finding]) -> None:
         fault for edit in draft.edits for fault in Fault.on(edit.item, storage_faults(edit.item.content))
     ]
     found = unstorable or errors(
-        [*check_identity(actor, draft), *draft.format.forbidden(actor, draft), *faults]
+        [*check_identity(actor, draft), *format_for(draft.document).forbidden(actor, draft), *faults]
     )
     if found:
         raise Refused(found[0].message, found)
 
 
-def _store(actor: Actor, draft: Draft, summary: str) -> None:
+def _store(actor: Actor, draft: Draft) -> None:
     edited = [edit.item for edit in draft.edits]
     if not edited and not draft.is_reordered:
         return
@@ -88,7 +88,7 @@ def _store(actor: Actor, draft: Draft, summary: str) -> None:
     document.changed_at = timezone.now()
     document.save()
 
-    _note_new_words(actor, draft, edited)
+    _hash_words(actor, draft, edited)
     rows = {id(item): item for item in edited}
     for position, item in enumerate(draft.items):
         if item.position != position:
@@ -97,7 +97,7 @@ def _store(actor: Actor, draft: Draft, summary: str) -> None:
     upsert(list(rows.values()))
 
     order = [item.pk for item in draft.items] if draft.is_reordered else None
-    change = Change.objects.create(document=document, author=actor.user, summary=summary, order=order)
+    change = Change.objects.create(document=document, author=actor.user, summary=draft.summary, order=order)
     revisions = (
         Revision(
             change_id=change.pk,
@@ -110,31 +110,13 @@ def _store(actor: Actor, draft: Draft, summary: str) -> None:
         for item in edited
     )
     Revision.objects.bulk_create(revisions, batch_size=ROWS_AT_A_TIME)
+    only = edited[0] if len(edited) == 1 else None
+    record(actor, "content.changed", document=document, item=only, change=change.pk, count=len(edited))
 
 
-def _note_new_words(actor: Actor, draft: Draft, items: list[Item]) -> None:
-    """Give each item the hash of its words, and keep track of who may not approve them."""
-    approvals = Verdict.objects.approvals().filter(item__in=[item.pk for item in items if item.pk])
-    approved = set(approvals.values_list("item", "words_hash"))
-    ever_approved = {pk for pk, _ in approved}
-
-    def hash_of(item: Item) -> str:
-        if item.is_removed and draft.format.reviewed_whole:
-            return DELETION_HASH if item.pk in ever_approved else ""
-        return draft.format.hash_of(item.kind, item.content)
-
-    reworded = [(item, words_hash) for item in items if (words_hash := hash_of(item)) != item.words_hash]
-    first_writers = _writers_of({words_hash for _, words_hash in reworded} - {DELETION_HASH, ""})
-    for item, words_hash in reworded:
-        so_far = [] if (item.pk, item.words_hash) in approved else item.writers
-        others = [pk for pk in dict.fromkeys([*first_writers[words_hash], *so_far]) if pk != actor.id]
-        item.words_hash, item.writers = words_hash, [*others, actor.id] if actor.id else others
-
-
-def _writers_of(hashes: set[str]) -> defaultdict[str, list[int]]:
-    """Words stay their writers' own, also when somebody restores them or imports them under another id."""
-    writers: defaultdict[str, list[int]] = defaultdict(list)
-    revisions = Revision.objects.filter(words_hash__in=hashes).order_by("pk")
-    for words_hash, earlier in revisions.values_list("words_hash", "writers"):
-        writers[words_hash] += earlier
-    return writers
+def _hash_words(actor: Actor, draft: Draft, items: list[Item]) -> None:
+    former = [item.words_hash for item in items]
+    for item in items:
+        has_no_words = item.is_removed and draft.format.reviewed_whole
+        item.words_hash = "" if has_no_words else draft.format.hash_of(item.kind, item.content)
+    storing.send(Item, actor=actor, draft=draft, edited=list(zip(items, former, strict=True)))

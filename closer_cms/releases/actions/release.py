@@ -12,13 +12,13 @@ from closer_cms.core.canonical import JsonObject, sha256
 from closer_cms.core.refusals import Refused, Stale
 from closer_cms.library.actions.ship import record_shipped
 from closer_cms.library.contents import Contents
-from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document
 from closer_cms.releases.actions.freeze import Label, check_label, freeze
 from closer_cms.releases.candidates import Candidate, candidates
 from closer_cms.releases.diff import diff_of
 from closer_cms.releases.models import Release
 from closer_cms.releases.snapshot import entries_of, listings_of, snapshots_in
+from closer_cms.storage.lock import library_lock
 
 CHANGED = (
     "Content, a plan or an approval changed after this page was shown, so nothing was released. Check again."

@@ -4,12 +4,12 @@ from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.refusals import Refused, Stale
 from closer_cms.library.actions.ship import record_shipped
 from closer_cms.library.contents import Contents
-from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Document
 from closer_cms.releases.actions.freeze import Label, check_label, freeze
 from closer_cms.releases.diff import diff_releases, differing
 from closer_cms.releases.models import Release
 from closer_cms.releases.snapshot import Snapshot, snapshots_in
+from closer_cms.storage.lock import library_lock
 
 
 def roll_back(

@@ -9,10 +9,11 @@ from closer_cms.core.findings import errors
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import counted
 from closer_cms.library.contents import Contents
-from closer_cms.library.lock import library_lock
+from closer_cms.library.formats import format_for
 from closer_cms.library.models import Document, Item
 from closer_cms.review.models import Batch, Entry
 from closer_cms.review.state import Progress, State
+from closer_cms.storage.lock import library_lock
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def submit(actor: Actor, document: Document, only: Collection[Item] | None = Non
     actor.require(Role.EDITOR, "submit for review")
     with library_lock():
         contents = Contents.of(Document.objects.get(pk=document.pk))
-        format, header = contents.format, contents.header
+        format, header = format_for(document), contents.header
         if header.is_removed:
             raise Refused(f"“{document}” has been deleted. Restore it from its history first.")
         found = [fault for fault in format.faults(contents) if fault.is_error]
@@ -64,7 +65,7 @@ def _due(contents: Contents, only: Collection[Item] | None) -> list[Item]:
 
 
 def _make_batches(actor: Actor, contents: Contents, items: list[Item]) -> list[Batch]:
-    by_group = contents.format.batches_by_group(contents.header.content)
+    by_group = format_for(contents.document).batches_by_group(contents.header.content)
     size = len(items) if contents.format.reviewed_whole else settings.BATCH_SIZE
     header = [item for item in items if item.is_header]
     groups: dict[str, list[Item]] = defaultdict(list)

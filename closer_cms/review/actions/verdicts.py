@@ -13,10 +13,11 @@ from closer_cms.core.findings import errors
 from closer_cms.core.reading import UNSTORABLE
 from closer_cms.core.refusals import NotAllowed, Refused, Stale
 from closer_cms.core.values import listed, quoted
-from closer_cms.library.lock import library_lock
+from closer_cms.library.formats import format_for
 from closer_cms.library.models import Item
 from closer_cms.review.models import Batch, Entry, Scope, Verdict
 from closer_cms.review.permission import OWN_WORDS, own_words
+from closer_cms.storage.lock import library_lock
 
 CHANGED = (
     "This changed after it was shown to you, so your verdict was not saved. Reload to see the new words."
@@ -80,7 +81,7 @@ def approve_each(actor: Actor, batch: Batch, shown: Sequence[Seen]) -> Outcome:
                 outcome.refused[item.pk] = Stale(MARKED_SINCE)
             elif item.pk in own and not settings.ALLOW_SELF_REVIEW:
                 outcome.refused[item.pk] = NotAllowed(OWN_WORDS)
-            elif found := errors(batch.document.format.own_errors(header, item.kind, item.content)):
+            elif found := errors(format_for(batch.document).own_errors(header, item.kind, item.content)):
                 outcome.refused[item.pk] = Refused(f"This has an error to mend first. {found[0].message}")
             else:
                 verdict = Verdict(item=item, words_hash=item.words_hash, reviewer=actor.user)
@@ -123,7 +124,7 @@ def mark_each(
 
 
 def check_objection(item: Item, objection: Objection) -> None:
-    known = item.document.format.mark_reasons
+    known = format_for(item.document).mark_reasons
     unknown = [quoted(reason) for reason in objection.reasons if reason not in known]
     if unknown or not objection.reasons:
         problem = f"{listed(unknown)} is not a reason." if unknown else "A mark needs a reason."

@@ -3,10 +3,10 @@ from django.contrib.auth.models import User
 from closer_cms.accounts.roles import Actor, Role, possible_reviewers
 from closer_cms.core.refusals import Refused, Stale
 from closer_cms.core.values import listed
-from closer_cms.library.lock import library_lock
 from closer_cms.library.models import Item
 from closer_cms.review.actions.verdicts import CHANGED, Seen
 from closer_cms.review.models import Waiver
+from closer_cms.storage.lock import library_lock
 
 
 def waive(actor: Actor, seen: Seen) -> list[User]:

@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from closer_cms.accounts.roles import Role, possible_reviewers
 from closer_cms.core.values import listed
-from closer_cms.library.admin.documents import DocumentMixin
 from closer_cms.library.models import Document
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.review.actions.submit import submit
 from closer_cms.review.actions.verdicts import Objection, Outcome, Seen, approve_each, mark
 from closer_cms.review.actions.waive import waive

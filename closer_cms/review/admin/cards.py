@@ -8,6 +8,7 @@ from datetime import datetime
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.canonical import JsonObject
 from closer_cms.library.contents import Contents, Fault
+from closer_cms.library.formats import format_for
 from closer_cms.library.models import Item, Revision
 from closer_cms.review.actions.verdicts import Seen
 from closer_cms.review.models import Verdict
@@ -43,7 +44,8 @@ def cards_for(
 ) -> list[Card]:
     """With `since`, each card compares its item with what review had seen of it by then."""
     findings: dict[Item | None, list[Fault]] = defaultdict(list)
-    for fault in (*contents.format.faults(contents), *contents.format.hints(contents)):
+    format = format_for(contents.document)
+    for fault in (*format.faults(contents), *format.hints(contents)):
         findings[fault.item].append(fault)
     replaced = {item.pk: item for item in contents.items if not item.is_live}
     review = Review.of(

@@ -8,9 +8,10 @@ from django.http import HttpRequest, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404
 
 from closer_cms.core.refusals import NotAllowed, Refused
-from closer_cms.library.admin.documents import trail_to
 from closer_cms.library.contents import Contents
+from closer_cms.library.formats import format_for
 from closer_cms.library.models import Document
+from closer_cms.library.pages import trail_to
 from closer_cms.review.actions.verdicts import Objection, Outcome, Seen, mark, withdraw
 from closer_cms.review.admin.cards import Card
 from closer_cms.review.models import Scope, Verdict
@@ -53,7 +54,7 @@ class Desk(Page, ABC):
         return trail_to(self.contents.format, self.contents.document)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        format = self.contents.format
+        format = format_for(self.contents.document)
         reasons = zip(REASON_KEYS, format.mark_reasons.items(), strict=False)
         return super().get_context_data(
             cards=self.get_cards(),

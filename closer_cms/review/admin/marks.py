@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from closer_cms.accounts.roles import Role
-from closer_cms.library.admin.documents import DocumentMixin
 from closer_cms.library.models import Document, Item
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.review.actions.verdicts import withdraw
 from closer_cms.review.admin.cards import Card, cards_for
 from closer_cms.review.admin.desk import Desk

@@ -1,6 +1,6 @@
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.refusals import Stale
-from closer_cms.library.lock import library_lock
+from closer_cms.storage.lock import library_lock
 from packs.hints.catalogue import current_catalogue
 from packs.hints.models import Dismissal
 from packs.rules.hints.wording import TextPair, pair_of

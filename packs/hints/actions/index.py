@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from closer_cms.accounts.roles import Actor
-from closer_cms.library.lock import library_lock
+from closer_cms.storage.lock import library_lock
 from packs.hints.catalogue import Catalogue, current_catalogue
 from packs.hints.look_alikes import Match, matches
 from packs.hints.meaning import Meaning, current_meaning

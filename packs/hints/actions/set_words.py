@@ -5,7 +5,7 @@ from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.canonical import digest
 from closer_cms.core.refusals import Refused, Stale
 from closer_cms.core.values import quoted
-from closer_cms.library.lock import library_lock
+from closer_cms.storage.lock import library_lock
 from packs.hints.models import WordList, current_words
 from packs.rules.hints import DEFAULT_WORDS, WordLists
 from packs.rules.hints.words import words_in

@@ -1,5 +1,5 @@
-from closer_cms.library.admin.documents import trail_to
 from closer_cms.library.formats import format_named
+from closer_cms.library.pages import trail_to
 
 
 def trail_to_packs() -> list[tuple[str, str]]:

@@ -8,17 +8,17 @@ from django.db import transaction
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.progress import working
 from closer_cms.core.reading import read_bytes
-from closer_cms.library.actions.import_files import (
+from closer_cms.library.files import read_paths
+from closer_cms.library.models import Document
+from closer_cms.site.command import WRONG_CALL, LibraryCommand, actor_named, add_by_argument
+from closer_cms.storage.lock import library_lock
+from closer_cms.workspace.actions.import_files import (
     ImportRefused,
     Options,
     Report,
     import_files,
     preview_import,
 )
-from closer_cms.library.command import WRONG_CALL, LibraryCommand, actor_named, add_by_argument
-from closer_cms.library.files import read_paths
-from closer_cms.library.lock import library_lock
-from closer_cms.library.models import Document
 from packs.actions.import_sheet import NewPack, SheetImport, SheetRefused, import_sheet
 from packs.models import FORMAT_NAME
 from packs.sheets.book import place_of

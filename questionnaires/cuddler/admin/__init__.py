@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from closer_cms.library.admin.documents import DocumentListAdmin
+from closer_cms.workspace.admin.documents import DocumentListAdmin
 from questionnaires.cuddler.format import FORMAT
 from questionnaires.cuddler.models import QuestionnaireDocument
 

@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404
 
 from closer_cms.accounts.roles import Role
 from closer_cms.core.sources import QUESTION
-from closer_cms.library.admin.documents import DocumentMixin, trail_to
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item
+from closer_cms.library.pages import DocumentMixin, trail_to
 from closer_cms.site.pages import Button, FormPage, RoleView
 from questionnaires.cuddler.actions.questions import (
     delete_question,

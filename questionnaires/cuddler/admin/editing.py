@@ -9,10 +9,10 @@ from django.urls import reverse
 
 from closer_cms.accounts.roles import Role
 from closer_cms.core.findings import Finding
-from closer_cms.library.admin.items import ItemPage
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item
 from closer_cms.site.pages import RoleView
+from closer_cms.workspace.admin.items import ItemPage
 from questionnaires.cuddler.actions.header import create_questionnaire, save_header
 from questionnaires.cuddler.actions.questions import add_question, save_question
 from questionnaires.cuddler.admin.forms import HeaderForm, NewQuestionForm, QuestionForm

@@ -6,10 +6,10 @@ from django.utils.text import Truncator
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding, Place
-from closer_cms.library.admin.items import ItemForm
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item
 from closer_cms.site.forms import ActionForm, SchemaField, TextField, with_stored
+from closer_cms.workspace.admin.items import ItemForm
 from questionnaires.cuddler.rules import editor_schemas
 from questionnaires.cuddler.rules.answers import EXPECTED
 from questionnaires.cuddler.rules.editor import from_editor, texts, to_editor, without_empty

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.paginator import Paginator
 
-from closer_cms.library.admin.documents import DocumentPage
+from closer_cms.workspace.admin.documents import DocumentPage
 from questionnaires.cuddler.drawing import routing_picture
 from questionnaires.cuddler.format import FORMAT
 from questionnaires.cuddler.rules.picture import parts

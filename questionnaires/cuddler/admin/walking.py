@@ -12,7 +12,7 @@ from closer_cms.core.diff import in_words
 from closer_cms.core.reading import parse_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import as_list
-from closer_cms.library.admin.documents import DocumentMixin
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.site.forms import ActionForm
 from closer_cms.site.pages import Page, download
 from questionnaires.cuddler.format import FORMAT

@@ -7,8 +7,8 @@ from django import forms
 from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding, Place
 from closer_cms.core.values import as_object
-from closer_cms.library.admin.items import ItemForm
 from closer_cms.site.forms import SchemaField, TextField
+from closer_cms.workspace.admin.items import ItemForm
 from questionnaires.decisions.rules.editor import (
     ContentReader,
     editor_place,

@@ -9,10 +9,10 @@ from closer_cms.core.findings import Finding
 from closer_cms.core.sources import HEADER
 from closer_cms.core.values import quoted
 from closer_cms.library.actions.edit import create_document
-from closer_cms.library.admin.items import ItemForm, ItemPage
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item
 from closer_cms.site.pages import Button
+from closer_cms.workspace.admin.items import ItemForm, ItemPage
 from questionnaires.decisions.actions.arrange import delete_item, move_up
 from questionnaires.decisions.actions.save_definition import add_definition, change_definition
 from questionnaires.decisions.actions.save_header import save_header

@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from closer_cms.core.findings import Finding, errors
 from closer_cms.core.reading import check_size, parse_json
 from closer_cms.core.refusals import Refused
-from closer_cms.library.admin.documents import MOST_FINDINGS_SHOWN, DocumentMixin
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.site.forms import ActionForm, TextField
 from closer_cms.site.pages import Page
+from closer_cms.workspace.admin.documents import MOST_FINDINGS_SHOWN
 from questionnaires.decisions.format import FORMAT
 from questionnaires.decisions.rules.responses import check_response
 from questionnaires.decisions.stored import StoredSet

@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from closer_cms.library.admin.documents import DocumentListAdmin, DocumentPage
 from closer_cms.library.models import Item
 from closer_cms.review.state import State
+from closer_cms.workspace.admin.documents import DocumentListAdmin, DocumentPage
 from questionnaires.decisions.format import FORMAT
 from questionnaires.decisions.rules.grid import rows_of
 from questionnaires.decisions.rules.questions import TYPES, type_of

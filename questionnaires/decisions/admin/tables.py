@@ -14,7 +14,7 @@ from closer_cms.core.findings import Finding, Place
 from closer_cms.core.reading import parse_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import quoted
-from closer_cms.library.admin.items import ItemForm
+from closer_cms.workspace.admin.items import ItemForm
 from questionnaires.decisions.actions.save_table import save_table
 from questionnaires.decisions.admin.items import ItemButton, SetItemPage
 from questionnaires.decisions.display import choices_of

@@ -11,7 +11,7 @@ from django.http import QueryDict
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.refusals import Refused
-from closer_cms.library.admin.documents import DocumentMixin
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.site.forms import ActionForm
 from closer_cms.site.pages import Page
 from questionnaires.decisions.display import ResultDisplay, choices_of, hint_for

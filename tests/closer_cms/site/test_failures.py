@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from closer_cms.site.checks import check_environment
-from closer_cms.site.management.commands.serve import names_for
+from closer_cms.workspace.management.commands.serve import names_for
 
 
 def gone(*query):

@@ -6,9 +6,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from closer_cms.library.actions.import_files import ImportRefused
-from closer_cms.library.templatetags.closer import card
 from closer_cms.review.actions.submit import submit
+from closer_cms.workspace.actions.import_files import ImportRefused
+from closer_cms.workspace.templatetags.closer import card
 from questionnaires.cuddler.actions.questions import save_question
 from questionnaires.cuddler.rules.editor import to_editor
 from tests.questionnaires.cuddler.builders import chain, question, questionnaire, rule, sample

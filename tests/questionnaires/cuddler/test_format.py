@@ -4,8 +4,8 @@ import pytest
 
 from closer_cms.core.canonical import to_bytes
 from closer_cms.core.sources import QUESTION
-from closer_cms.library.actions.import_files import ImportRefused
 from closer_cms.review.models import Batch
+from closer_cms.workspace.actions.import_files import ImportRefused
 from questionnaires.cuddler import demo
 from questionnaires.cuddler.format import FORMAT
 from tests.questionnaires.cuddler.builders import SAMPLE, chain, every_operator, question, questionnaire

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from closer_cms.core.canonical import to_bytes
-from closer_cms.library.actions.import_files import ImportRefused
 from closer_cms.library.models import Document
+from closer_cms.workspace.actions.import_files import ImportRefused
 from questionnaires.decisions import demo
 from questionnaires.decisions.format import FORMAT
 from tests.questionnaires.decisions.sets import SAMPLES, import_sample, import_set, question, sample, table

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from closer_cms.backups.actions.back_up import back_up
-from closer_cms.library.command import FileCommand
+from closer_cms.site.command import FileCommand
 
 
 class Command(FileCommand):

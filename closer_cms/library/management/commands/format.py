@@ -6,8 +6,8 @@ from django.core.management import CommandParser
 from closer_cms.core.canonical import to_bytes
 from closer_cms.core.progress import with_progress
 from closer_cms.core.writing import write_whole
-from closer_cms.library.command import FileCommand
 from closer_cms.library.files import read_paths
+from closer_cms.site.command import FileCommand
 
 
 class Command(FileCommand):

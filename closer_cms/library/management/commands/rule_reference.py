@@ -2,8 +2,8 @@ from typing import Any
 
 from closer_cms.core import manifest, reading
 from closer_cms.library import identity
-from closer_cms.library.command import FileCommand
 from closer_cms.library.formats import all_formats
+from closer_cms.site.command import FileCommand
 
 INTRODUCTION = """\
 # Rules

@@ -9,8 +9,8 @@ from closer_cms.core.progress import with_progress
 from closer_cms.core.reading import read_bytes, read_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import counted
-from closer_cms.library.command import FileCommand
 from closer_cms.library.files import Reading, read_paths
+from closer_cms.site.command import FileCommand
 
 
 class Command(FileCommand):

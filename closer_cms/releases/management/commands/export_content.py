@@ -5,9 +5,9 @@ from django.core.management import CommandParser
 
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import counted
-from closer_cms.library.command import LibraryCommand
 from closer_cms.releases.export import draft_files, export
 from closer_cms.releases.models import LATEST, Release
+from closer_cms.site.command import LibraryCommand
 
 
 class Command(LibraryCommand):

@@ -4,9 +4,9 @@ from django.core.management import CommandParser
 
 from closer_cms.core.progress import working
 from closer_cms.core.refusals import Refused
-from closer_cms.library.command import LibraryCommand, actor_named, add_by_argument
 from closer_cms.library.models import Document
 from closer_cms.releases.actions.release import Selection, describe, release
+from closer_cms.site.command import LibraryCommand, actor_named, add_by_argument
 
 
 class Command(LibraryCommand):

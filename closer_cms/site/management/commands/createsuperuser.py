@@ -2,8 +2,8 @@ from typing import Any
 
 from django.contrib.auth.management.commands import createsuperuser
 
-from closer_cms.library.command import FileCommand
-from closer_cms.library.database import prepare_database
+from closer_cms.site.command import FileCommand
+from closer_cms.storage.database import prepare_database
 
 
 class Command(FileCommand, createsuperuser.Command):

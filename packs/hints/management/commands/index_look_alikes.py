@@ -3,7 +3,7 @@ from typing import Any
 from closer_cms.accounts.roles import COMMAND_LINE
 from closer_cms.core.progress import with_progress
 from closer_cms.core.values import counted
-from closer_cms.library.command import LibraryCommand
+from closer_cms.site.command import LibraryCommand
 from packs.hints.actions.index import Backlog, index_next
 from packs.hints.meaning import NoMeaning, current_meaning
 from packs.hints.pairs import find_pairs

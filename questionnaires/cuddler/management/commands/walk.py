@@ -8,7 +8,7 @@ from closer_cms.core.progress import working
 from closer_cms.core.reading import read_bytes, read_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import quoted
-from closer_cms.library.command import FileCommand
+from closer_cms.site.command import FileCommand
 from questionnaires.cuddler.format import FORMAT
 from questionnaires.cuddler.rules.checks import own_errors
 from questionnaires.cuddler.rules.routing import Questionnaire

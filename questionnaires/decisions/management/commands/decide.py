@@ -8,9 +8,9 @@ from closer_cms.core.progress import working
 from closer_cms.core.reading import read_bytes, read_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import quoted
-from closer_cms.library.command import LibraryCommand
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Document
+from closer_cms.site.command import LibraryCommand
 from questionnaires.decisions.format import FORMAT
 from questionnaires.decisions.rules.engine import response, run
 from questionnaires.decisions.rules.policy import runnable_policy

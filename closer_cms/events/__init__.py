@@ -1,0 +1,1 @@
+"""A record of who did what, which every action adds to."""

@@ -1,0 +1,35 @@
+"""What every page about one document builds on."""
+
+from functools import cached_property
+
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from closer_cms.library.base_format import BaseFormat
+from closer_cms.library.contents import Contents
+from closer_cms.library.format import Format
+from closer_cms.library.models import Document
+from closer_cms.site.pages import RoleView
+
+
+def trail_to(format: BaseFormat, document: Document | None = None) -> list[tuple[str, str]]:
+    label, name = format.menu[0]
+    return [(label, reverse(name)), *([(str(document), document.get_absolute_url())] if document else [])]
+
+
+class DocumentMixin(RoleView):
+    """For a view whose `pk` names a document, of one format if `format` is set."""
+
+    format: Format | None = None
+
+    @cached_property
+    def document(self) -> Document:
+        of_format = {"format_name": self.format.name} if self.format else {}
+        return get_object_or_404(Document, pk=self.kwargs["pk"], **of_format)
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents.of(self.document)
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        return trail_to(self.document.format, self.document)

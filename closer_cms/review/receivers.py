@@ -1,0 +1,33 @@
+"""Review's part in a save: who wrote the new words, and so may not approve them."""
+
+from collections import defaultdict
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.library.draft import Draft
+from closer_cms.library.models import DELETION_HASH, Item, Revision
+from closer_cms.review.models import Verdict
+
+
+def note_writers(actor: Actor, draft: Draft, edited: list[tuple[Item, str]], **_: object) -> None:
+    approvals = Verdict.objects.approvals().filter(item__in=[item.pk for item, _ in edited if item.pk])
+    approved = set(approvals.values_list("item", "words_hash"))
+    ever_approved = {pk for pk, _ in approved}
+    for item, _former in edited:
+        if not item.words_hash and item.pk in ever_approved:
+            item.words_hash = DELETION_HASH  # what was approved goes only with approval
+
+    reworded = [(item, former) for item, former in edited if item.words_hash != former]
+    first_writers = _writers_of({item.words_hash for item, _ in reworded} - {DELETION_HASH, ""})
+    for item, former in reworded:
+        so_far = [] if (item.pk, former) in approved else item.writers
+        others = [pk for pk in dict.fromkeys([*first_writers[item.words_hash], *so_far]) if pk != actor.id]
+        item.writers = [*others, actor.id] if actor.id else others
+
+
+def _writers_of(hashes: set[str]) -> defaultdict[str, list[int]]:
+    """Words stay their writers' own, also when somebody restores them or imports them under another id."""
+    writers: defaultdict[str, list[int]] = defaultdict(list)
+    revisions = Revision.objects.filter(words_hash__in=hashes).order_by("pk")
+    for words_hash, earlier in revisions.values_list("words_hash", "writers"):
+        writers[words_hash] += earlier
+    return writers

@@ -1,0 +1,1 @@
+"""The database itself: its write lock, and bringing its tables up to date."""

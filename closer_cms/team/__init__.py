@@ -1,0 +1,1 @@
+"""Working together: threads, assignments, the inbox and notifications."""

@@ -1,0 +1,138 @@
+from functools import cached_property
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
+
+from closer_cms.accounts.roles import Role, actor_of
+from closer_cms.core.sources import QUESTION
+from closer_cms.core.writing import zipped
+from closer_cms.library.actions.restore import delete_document
+from closer_cms.library.contents import Fault
+from closer_cms.library.format import Format
+from closer_cms.library.formats import format_for
+from closer_cms.library.models import Document, Shelf
+from closer_cms.library.pages import DocumentMixin, trail_to
+from closer_cms.releases.candidates import Candidate
+from closer_cms.releases.models import Release
+from closer_cms.releases.readiness import Readiness
+from closer_cms.releases.snapshot import snapshots_in
+from closer_cms.site.pages import Button, ListAdmin, Page, download
+
+MOST_FINDINGS_SHOWN = 300
+
+
+class DocumentListAdmin(ListAdmin):
+    """Register it for a proxy of `Document`."""
+
+    format: Format
+    list_display = ["name", "key", "questions", "standing", "changed_at"]
+    search_fields = ["title", "key"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:
+        in_use = Count("items", filter=Q(items__kind=QUESTION, items__shelf=Shelf.LIVE))
+        documents = super().get_queryset(request).filter(format_name=self.format.name, is_deleted=False)
+        return documents.annotate(size=in_use).order_by("title", "pk")
+
+    def get_buttons(self, request: HttpRequest) -> list[tuple[str, str]]:
+        if not actor_of(request).is_editor:
+            return []
+        return [
+            (f"New {self.format.noun}", reverse(f"{self.format.app_label}:new")),
+            ("Import", reverse("library:import")),
+            ("Deleted", reverse("library:deleted")),
+        ]
+
+    @admin.display(description="Title", ordering="title")
+    def name(self, document: Document) -> str:
+        return format_html('<a href="{}">{}</a>', document.get_absolute_url(), document)
+
+    @admin.display(ordering="size")
+    def questions(self, document: Any) -> int:
+        return document.size
+
+    @admin.display(description="Release")
+    def standing(self, document: Document) -> str:
+        if document.released_version is None:
+            return "Not released"
+        return "Released" if document.released_version == document.version else "Edited since"
+
+
+class DocumentPage(DocumentMixin, Page):
+    """A document's own page. Its template extends library/document.html."""
+
+    def get_title(self) -> str:
+        return str(self.document)
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        return trail_to(self.document.format)
+
+    @cached_property
+    def readiness(self) -> Readiness:
+        return Readiness.of(self.contents)
+
+    def is_as_released(self) -> bool:
+        if self.document.released_version in (None, self.document.version):
+            return self.document.released_version is not None
+        identity = self.document.identity
+        released = snapshots_in(Release.objects.defer("credits").first(), [identity]).get(identity)
+        return not self.readiness.blockers and Candidate(self.readiness, released).is_unchanged
+
+    @cached_property
+    def findings(self) -> list[Fault]:
+        """What blocks a release first. Errors on the bench lead the warnings."""
+        found = [*self.readiness.faults, *format_for(self.document).hints(self.contents)]
+        return sorted(found, key=lambda fault: (not fault.blocks, not fault.is_error))
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        shown = self.findings[:MOST_FINDINGS_SHOWN]
+        error_count = sum(fault.blocks for fault in self.findings)
+        return super().get_context_data(
+            document=self.document,
+            contents=self.contents,
+            progress=self.readiness.progress,
+            blockers=self.readiness.blockers,
+            errors=[fault for fault in shown if fault.blocks],
+            warnings=[fault for fault in shown if not fault.blocks],
+            error_count=error_count,
+            warning_count=len(self.findings) - error_count,
+            unshown_count=len(self.findings) - len(shown),
+            **kwargs,
+        )
+
+
+class DownloadDraft(DocumentMixin):
+    role = Role.EDITOR
+
+    def get(self, request: HttpRequest, pk: int) -> HttpResponse:
+        files = {
+            f"draft-{name}": data for name, data in format_for(self.document).files(self.contents).items()
+        }
+        if len(files) == 1:
+            return download(*files.popitem(), "application/json")
+        return download(f"draft-{self.document.key}.zip", zipped(files), "application/zip")
+
+
+class DeleteDocument(DocumentMixin, Button):
+    role = Role.EDITOR
+
+    def act(self) -> str:
+        delete_document(self.actor, self.document)
+        return f"Deleted “{self.document}”. Its history can bring it back."
+
+    def get_return_url(self) -> str:
+        return self.document.get_absolute_url()
+
+
+class DeletedDocuments(Page):
+    role = Role.EDITOR
+    template_name = "library/deleted.html"
+
+    def get_title(self) -> str:
+        return "Deleted documents"
+
+    def documents(self) -> QuerySet[Document]:
+        return Document.objects.filter(is_deleted=True).order_by("-changed_at")

@@ -1,0 +1,104 @@
+from functools import cached_property
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from closer_cms.accounts.roles import Role
+from closer_cms.library.actions.restore import restore_document, restore_item
+from closer_cms.library.history import moves, steps, with_predecessors
+from closer_cms.library.models import Change, Item, Revision
+from closer_cms.library.pages import DocumentMixin, trail_to
+from closer_cms.site.pages import Button, Page
+
+PER_PAGE = 50
+
+
+class DocumentHistory(DocumentMixin, Page):
+    template_name = "library/document_history.html"
+
+    def get_title(self) -> str:
+        return "History"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        changes = self.document.changes.select_related("author").annotate(size=Count("revisions"))
+        page = Paginator(changes.defer("order").order_by("-pk"), PER_PAGE).get_page(
+            self.request.GET.get("page")
+        )
+        return super().get_context_data(page=page, **kwargs)
+
+
+class ChangeMixin:
+    kwargs: dict[str, Any]
+
+    @cached_property
+    def change(self) -> Change:
+        return get_object_or_404(Change.objects.select_related("document", "author"), pk=self.kwargs["pk"])
+
+
+class ChangePage(ChangeMixin, Page):
+    template_name = "library/change.html"
+
+    def get_title(self) -> str:
+        return self.change.summary
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        document = self.change.document
+        history = reverse("library:document_history", args=[document.pk])
+        return [*trail_to(document.format, document), ("History", history)]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        revisions = with_predecessors(self.change.revisions.order_by("pk"))
+        page = Paginator(revisions, PER_PAGE).get_page(self.request.GET.get("page"))
+        return super().get_context_data(
+            page=page, steps=steps(list(page)), moves=moves(self.change), **kwargs
+        )
+
+
+class ItemHistory(Page):
+    template_name = "library/item_history.html"
+
+    @cached_property
+    def item(self) -> Item:
+        return get_object_or_404(Item.objects.select_related("document"), pk=self.kwargs["pk"])
+
+    def get_title(self) -> str:
+        return "History"
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        document = self.item.document
+        return [*trail_to(document.format, document), (self.item.name, self.item.get_absolute_url())]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        revisions = with_predecessors(self.item.revisions.all())
+        page = Paginator(revisions, PER_PAGE).get_page(self.request.GET.get("page"))
+        verdicts = self.item.verdicts.select_related("reviewer", "withdrawn_by").order_by("-pk")
+        return super().get_context_data(page=page, steps=steps(list(page)), verdicts=verdicts, **kwargs)
+
+
+class RestoreItem(Button):
+    role = Role.EDITOR
+
+    @cached_property
+    def revision(self) -> Revision:
+        return get_object_or_404(Revision, pk=self.kwargs["pk"])
+
+    def act(self) -> str:
+        restore_item(self.actor, self.revision, self.request.POST.get("stamp"))
+        return "Restored that version."
+
+    def get_return_url(self) -> str:
+        return reverse("library:item_history", args=[self.revision.item_id])
+
+
+class RestoreDocument(ChangeMixin, Button):
+    role = Role.EDITOR
+
+    def act(self) -> str:
+        restore_document(self.actor, self.change)
+        return f"Restored “{self.change.document}” to that version. This can be undone in the same way."
+
+    def get_return_url(self) -> str:
+        return reverse("library:document_history", args=[self.change.document_id])

@@ -1,0 +1,119 @@
+"""Importing JSON in the browser: choose files, read the preview, confirm."""
+
+import base64
+import json
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from closer_cms.accounts.roles import Role
+from closer_cms.core.reading import check_size, read_json
+from closer_cms.core.refusals import Refused
+from closer_cms.library.files import WORKFLOW_MANIFEST, Reading, read_uploads
+from closer_cms.site.forms import ActionForm
+from closer_cms.site.pages import Page
+from closer_cms.workspace.actions.import_files import Options, import_files, preview_import
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class CarriedFiles(forms.CharField):
+    """The previewed files ride in the page, so that a server keeps nothing and a cancel leaves nothing."""
+
+    widget = forms.HiddenInput
+
+    @staticmethod
+    def pack(files: dict[str, bytes]) -> str:
+        return json.dumps({name: base64.urlsafe_b64encode(data).decode() for name, data in files.items()})
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return {name: base64.urlsafe_b64decode(data) for name, data in json.loads(value or "{}").items()}
+        except (ValueError, TypeError, AttributeError) as error:
+            raise forms.ValidationError("The file did not arrive whole. Choose it again.") from error
+
+
+class ImportForm(ActionForm):
+    uploads = forms.Field(
+        label="Files",
+        required=False,
+        widget=FilesInput({"accept": ".json,.zip"}),
+        help_text="JSON files of any of the formats, or a release's zip. A questionnaire is also checked "
+        f"against a {WORKFLOW_MANIFEST} that you choose along with it.",
+    )
+    repair = forms.BooleanField(
+        label="Import to repair",
+        required=False,
+        help_text="Take the file in as a draft even if it breaks rules. It cannot ship until it is mended.",
+    )
+    shipped = forms.BooleanField(
+        label="Import as shipped",
+        required=False,
+        help_text="The app has this content already: it counts as approved, and its ids lock.",
+    )
+    overwrite = forms.BooleanField(label="Overwrite these unreleased edits", required=False)
+    carried = CarriedFiles(required=False)
+    stamp = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def chosen_files(self) -> dict[str, bytes]:
+        uploads: list[UploadedFile] = self.cleaned_data["uploads"] or []
+        check_size(sum(upload.size or 0 for upload in uploads))
+        files = {upload.name or "": upload.read() for upload in uploads} or self.cleaned_data["carried"]
+        if not files.keys() - {WORKFLOW_MANIFEST}:
+            raise Refused("Choose a file to import.")
+        return files
+
+    def options(self) -> Options:
+        return Options(*(self.cleaned_data[name] for name in ("repair", "shipped", "overwrite")))
+
+
+class ImportPage(Page):
+    role = Role.EDITOR
+    template_name = "library/import.html"
+
+    def get_title(self) -> str:
+        return "Import JSON"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.render_to_response(self.get_context_data(form=ImportForm()))
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        form = ImportForm(request.POST, request.FILES)
+        preview: dict[str, Any] = {}
+        try:
+            if form.is_valid():
+                files = form.chosen_files()
+                readings = _read(files)
+                if "_confirm" in request.POST and (response := self.confirm(form, readings)):
+                    return response
+                preview = {"carried": CarriedFiles.pack(files), "options": form.options()}
+                preview["report"] = preview_import(self.actor, readings, form.options())
+        except Refused as refusal:
+            form.add_error(None, refusal.message)
+        return self.render_to_response(self.get_context_data(form=form, **preview))
+
+    def confirm(self, form: ImportForm, readings: list[Reading]) -> HttpResponse | None:
+        try:
+            report = import_files(self.actor, readings, form.options(), form.cleaned_data["stamp"])
+        except Refused as refusal:
+            messages.error(self.request, refusal.message)
+            return None
+        imported = [file for file in report.files if file.document]
+        for file in imported:
+            self.succeed(f"Imported. {file.summary}")
+        only = imported[0].document if len(imported) == 1 else None
+        return redirect(only or "admin:index")
+
+
+def _read(files: dict[str, bytes]) -> list[Reading]:
+    try:
+        workflow = read_json(files[WORKFLOW_MANIFEST]) if WORKFLOW_MANIFEST in files else None
+    except Refused as refusal:
+        return [Reading(WORKFLOW_MANIFEST, refusal.findings)]
+    return read_uploads({name: data for name, data in files.items() if name != WORKFLOW_MANIFEST}, workflow)

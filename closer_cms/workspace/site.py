@@ -1,0 +1,56 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver, reverse
+from django.utils.module_loading import import_string
+
+from closer_cms.accounts.roles import Actor, actor_of
+from closer_cms.accounts.sign_in import SignInForm
+from closer_cms.library.formats import all_formats
+
+STOCK_ROUTES = {"index", "login", "logout", "password_change", "password_change_done", "jsi18n"}
+PACKAGES_WITH_PAGES = {"django", "django_tasks_db"}
+
+
+class CloserSite(admin.AdminSite):
+    site_header = site_title = "Closer CMS"
+    site_url = None
+    login_form = SignInForm
+    enable_nav_sidebar = False
+    final_catch_all_view = False
+
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        """Only the project's own lists. Other packages' pages would bypass the actions."""
+        if admin_class and admin_class.__module__.partition(".")[0] not in PACKAGES_WITH_PAGES:
+            super().register(model_or_iterable, admin_class, **options)
+
+    def get_urls(self) -> list[URLResolver | URLPattern]:
+        """The lists and signing in. The stock app index, autocomplete and object links have no use here."""
+        return [url for url in super().get_urls() if isinstance(url, URLResolver) or url.name in STOCK_ROUTES]
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        return []  # the menu takes its place
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        actor = actor_of(request)
+        links = [(label, reverse(name)) for label, name in menu_for(actor)]
+        return super().each_context(request) | {"actor": actor, "menu": links}
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        # By name: the site is made before the admin modules that the home page draws on can be imported.
+        return import_string("closer_cms.workspace.admin.home.home")(request)
+
+
+def menu_for(actor: Actor) -> list[tuple[str, str]]:
+    if not actor.roles:
+        return []
+    menu = [entry for format in all_formats() for entry in format.menu]
+    menu += [("Review", "review:queue"), ("To fix", "review:to_fix")]
+    menu.append(("Releases", "releases:list"))
+    if actor.is_editor:
+        menu.append(("Import", "library:import"))
+    if actor.is_lead:
+        menu.append(("People", "people:list"))
+    return menu

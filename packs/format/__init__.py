@@ -1,0 +1,27 @@
+"""Closer question packs as a format, with one module for each concern."""
+
+from closer_cms.library.format import Format
+from packs.format.checks import PackChecks
+from packs.format.files import PackFiles
+from packs.format.items import PackItems
+from packs.format.reviewing import PackReviewing
+from packs.format.shipping import PackShipping
+from packs.models import FORMAT_NAME
+from packs.rules import book, hints
+from packs.sheets.book import RULES as SHEET_RULES
+
+
+class PackFormat(PackItems, PackFiles, PackChecks, PackReviewing, PackShipping, Format):
+    app = "packs"
+    name = FORMAT_NAME
+    noun = "pack"
+    folder = "packs"
+    menu = [("Packs", "admin:packs_pack_changelist"), ("Questions", "admin:packs_question_changelist")]
+    rule_books = [book.RULES, hints.RULES, SHEET_RULES]
+    card_template = "packs/card.html"
+    page_scripts = ["hints/look-alikes.js"]
+    page_styles = ["packs/card.css"]
+    reviewed_whole = False
+
+
+FORMAT = PackFormat()

@@ -1,0 +1,44 @@
+"""Which rules a stored pack, and a change to one, must pass."""
+
+from collections.abc import Iterable, Iterator
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.core.findings import Finding
+from closer_cms.library.contents import Contents, Fault
+from closer_cms.library.draft import Draft
+from closer_cms.library.format.checks import CheckHooks
+from closer_cms.library.models import Shelf
+from packs import faults
+from packs.hints.models import current_words, dismissed_pairs
+from packs.patch_policy import check_patches, check_replacements
+from packs.rules import hints
+from packs.rules.header import plan_of
+
+
+class PackChecks(CheckHooks):
+    def faults(self, contents: Contents) -> list[Fault]:
+        plan, found = plan_of(contents.header.content), faults.all_faults(contents)
+        # Where a pack may grow, a new question need not be anything's replacement.
+        return (
+            [*found, *check_replacements(contents)] if plan.exact and plan.enforces("patch_policy") else found
+        )
+
+    def hints(self, contents: Contents) -> list[Fault]:
+        items = [*contents.live, *contents.on(Shelf.BENCH)]
+        found = hints.pack_hints(
+            [item.content for item in items],
+            daily=plan_of(contents.header.content).daily,
+            words=current_words(),
+            dismissed=dismissed_pairs(),
+        )
+        return [Fault(h.rule, h.severity, h.place[1:], h.message, items[int(h.place[0])]) for h in found]
+
+    def new_faults(self, draft: Draft) -> Iterable[Finding]:
+        return faults.new_faults(draft)
+
+    def forbidden(self, actor: Actor, draft: Draft) -> Iterator[Finding]:
+        yield from faults.forbidden_in_header(actor, draft)
+        # The stored plan decides, so that one import cannot drop the policy and rewrite at once.
+        stored = draft.before(draft.header)
+        if stored and plan_of(stored.content).enforces("patch_policy"):
+            yield from check_patches(draft)

@@ -1,0 +1,1 @@
+"""Reads questions as writers hand them over, and adds them to a pack."""

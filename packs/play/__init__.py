@@ -1,0 +1,1 @@
+"""A pack as its players meet it: playing it, and the order of its questions."""

@@ -1,0 +1,12 @@
+from tests.routes import LEAD, TEAM, Route
+
+
+def routes(it):
+    return [
+        Route("hints:words", [], LEAD, LEAD, typed={"therapy": "hold space"}),
+        Route("hints:look_alikes", [], TEAM),
+        Route("hints:index", [], asks=TEAM),
+        Route("hints:nearest", [], asks=TEAM, typed={"item": it.unsent.pk}),
+        Route("hints:dismiss", it.pair, changes=TEAM),
+        Route("hints:reopen", it.dismissed, changes=TEAM),
+    ]

@@ -1,0 +1,1 @@
+"""Each module here adds one area's rows to the scene, in `furnish(it, suffix)`."""
