@@ -49,11 +49,11 @@ def badge(state: State) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def card(page: template.Context, item: Item, content: JsonObject | None = None) -> SafeString:
+def card(context: template.Context, item: Item, content: JsonObject | None = None) -> SafeString:
     """An item as its format shows it, with its own content or another version's."""
-    context = {"item": item, "kind": item.kind, "content": item.content if content is None else content}
+    shown = {"item": item, "kind": item.kind, "content": item.content if content is None else content}
     return render_to_string(
-        format_for(item.document).card_template, context | {"request": page.get("request")}
+        format_for(item.document).card_template, shown | {"request": context.get("request")}
     )
 
 
