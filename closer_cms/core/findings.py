@@ -1,8 +1,11 @@
 """Rules and the findings that they produce."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from operator import attrgetter
+from typing import TypeVar
 
 Place = tuple[str | int, ...]
 """The keys and indexes that lead to a value inside a JSON document."""
@@ -19,6 +22,13 @@ class Finding:
     severity: Severity
     place: Place
     message: str
+    extent: int = field(default=1, kw_only=True, compare=False)
+    """How far off it is, for a fault that can grow: 2 for two too many, -2 for two too few."""
+
+    @property
+    def subject(self) -> Hashable:
+        """What stays the same while a fault stays. Messages do not: they name ids and numbers that shift."""
+        return self.rule, self.place
 
     @property
     def is_error(self) -> bool:
@@ -42,9 +52,9 @@ class Rule:
     severity: Severity
     description: str
 
-    def at(self, place: Place, message: str) -> Finding:
+    def at(self, place: Place, message: str, *, extent: int = 1) -> Finding:
         """A finding of this rule. The message names the fault, then the remedy."""
-        return Finding(self.id, self.severity, place, message)
+        return Finding(self.id, self.severity, place, message, extent=extent)
 
 
 @dataclass
@@ -65,3 +75,28 @@ class RuleBook:
 
 def errors(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.is_error]
+
+
+Found = TypeVar("Found", bound=Finding)
+
+
+def brought_in(
+    before: Iterable[Found],
+    after: Iterable[Found],
+    subject: Callable[[Found], Hashable] = attrgetter("subject"),
+) -> list[Found]:
+    """The errors that a change brings in or makes worse, for which every format refuses it.
+
+    An error that stays or shrinks is let through, so that an import to repair can be mended bit by bit.
+    """
+    allowed: Counter[Hashable] = Counter()
+    for old in before:
+        if old.is_error:
+            allowed[subject(old), old.extent > 0] += abs(old.extent)
+    worse = []
+    for new in after:
+        if new.is_error:
+            allowed[key := (subject(new), new.extent > 0)] -= abs(new.extent)
+            if allowed[key] < 0:
+                worse.append(new)
+    return worse

@@ -53,6 +53,14 @@ class BaseFormat(ABC):
         """The part of the content that a verdict covers."""
         return content
 
+    def with_words_of(self, kind: str, current: JsonObject, older: JsonObject) -> JsonObject:
+        """An older version's wording, with the id and all else that is no wording left as it is now."""
+        return older
+
+    def with_key(self, kind: str, content: JsonObject, key: str) -> JsonObject:
+        """The content under another id, so that a version from before a rename can be restored."""
+        return content
+
     def hash_of(self, kind: str, content: JsonObject) -> str:
         return digest(self.words(kind, content))
 

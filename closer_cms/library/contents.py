@@ -1,6 +1,6 @@
 """A stored document with all its items in memory."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Self, TypeVar, cast
@@ -18,13 +18,17 @@ class Fault(Finding):
     item: Item | None = None
 
     @property
+    def subject(self) -> Hashable:
+        return id(self.item), super().subject  # by id(), since a new item has no primary key yet
+
+    @property
     def blocks(self) -> bool:
         """Whether it stands in a release's way, which nothing on the bench does."""
         return self.is_error and (self.item is None or self.item.is_live)
 
     @classmethod
     def on(cls, item: Item | None, findings: Iterable[Finding]) -> list["Fault"]:
-        return [cls(found.rule, found.severity, found.place, found.message, item) for found in findings]
+        return [cls(f.rule, f.severity, f.place, f.message, item, extent=f.extent) for f in findings]
 
 
 @dataclass(frozen=True)

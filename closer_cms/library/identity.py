@@ -85,6 +85,6 @@ def _check_answer_ids(format: BaseFormat, edit: Edit) -> Iterator[Finding]:
         if key in item.spent_answer_ids and key not in stored:
             message = f"The option id {quoted(key)} shipped before and is retired. Use a new one."
             yield SHIPPED_ID.at((), message)
-        elif old := dropped.get(now[key]):
+        elif (old := dropped.get(now[key])) and not item.shipped_with_errors:  # a bad id must be mendable
             message = f"The option {quoted(now[key])} has shipped with the id {quoted(old)}. Keep that id."
             yield SHIPPED_ID.at((), message)

@@ -17,6 +17,9 @@ from closer_cms.library.fields import ExactJSONField
 DELETION_HASH = digest("deleted")
 """The words of a deleted item, where a deletion needs approval."""
 
+FAULTY_HASH = digest("faulty")
+"""The `shipped_hash` of an item imported as shipped with an error: the app has it, and it still needs review."""
+
 
 class Shelf(models.TextChoices):
     LIVE = "live", "In use"
@@ -125,6 +128,10 @@ class Item(models.Model):
     @property
     def has_shipped_words(self) -> bool:
         return bool(self.shipped_hash) and self.words_hash == self.shipped_hash
+
+    @property
+    def shipped_with_errors(self) -> bool:
+        return self.shipped_hash == FAULTY_HASH
 
     @property
     def name(self) -> str:

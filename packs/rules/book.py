@@ -63,4 +63,7 @@ WEEKDAY_TAG = RULES.error(
     "daily.weekday-tag", "A weekday question has no weekday tag, several, or one that its id contradicts."
 )
 WILDCARD_POOL = RULES.error("daily.wildcard-pool", "The number of wildcards is divisible by 2 or 5.")
-DAILY_POLICY = RULES.warning("daily.policy", "The daily pack's header lacks a recommended policy field.")
+DAILY_POLICY = RULES.warning(
+    "daily.policy",
+    "The daily pack's header lacks a recommended policy field, or a policy's value switches no rule on.",
+)

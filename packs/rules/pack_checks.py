@@ -12,6 +12,7 @@ from packs.rules.plan import DAILY_POLICIES, PACK_ACCESSES, Plan
 from packs.rules.question_checks import check_question, needs_text
 
 COUNT_KEYS = ("count", "free_count", "premium_count")
+BINDING_POLICIES = DAILY_POLICIES.keys() - {"content_policy"}
 
 in_canonical_order = KeyOrder(
     ("id", "title", "access", "description", *COUNT_KEYS, *DAILY_POLICIES, "research_note"),
@@ -101,6 +102,12 @@ def check_header(pack: JsonObject, plan: Plan) -> Iterator[Finding]:
         for key in (*DAILY_POLICIES, "research_note"):
             if key not in pack:
                 yield book.DAILY_POLICY.at((key,), f"The daily pack should state its “{key}”. Add it.")
+    for key, binding in DAILY_POLICIES.items():
+        if key in BINDING_POLICIES and is_filled(pack.get(key)) and pack[key] != binding:
+            message = (
+                f"{quoted(pack[key])} switches no rule on. For the rule, write {quoted(binding)} exactly."
+            )
+            yield book.DAILY_POLICY.at((key,), message)
 
 
 def check_repeats(members: Sequence[JsonObject]) -> Iterator[Finding]:

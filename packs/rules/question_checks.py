@@ -6,7 +6,10 @@ from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding, Place
 from closer_cms.core.values import as_list, as_object, as_text, is_filled, is_number, is_whole, listed, quoted
 from packs.rules import book, questions
+from packs.rules.fields import FIELD, FIELDS, Field, Kind
 from packs.rules.plan import Plan
+
+_OPTIONAL_FIELDS = [field for field in FIELDS if not field.is_required]
 
 
 def check_question(question: JsonObject, plan: Plan, *, on_bench: bool = False) -> Iterator[Finding]:
@@ -17,12 +20,33 @@ def check_question(question: JsonObject, plan: Plan, *, on_bench: bool = False) 
         yield from _check_depth(question, plan)
     if "access" in question or not on_bench:
         yield from _check_access(question, plan, on_bench)
-    if "sex" in question:
-        yield from needs_text(question, "sex")
+    for field in _OPTIONAL_FIELDS:
+        if field.key in (holder := as_object(question.get(field.part)) if field.part else question):
+            yield from _check_by_kind(field, holder)
     yield from _check_tags(question, plan, on_bench)
     if plan.daily:
         yield from _check_day(question, on_bench)
     yield from _check_parts(question)
+
+
+def _check_by_kind(field: Field, holder: JsonObject) -> Iterator[Finding]:
+    """All that an optional field is held to. A required one has a rule of its own."""
+    value = holder[field.key]
+    if field.kind is Kind.TEXT:
+        yield from needs_text(holder, field.key, field.place[:-1])
+    elif field.kind is Kind.CHOICE and as_text(value) not in field.choices:
+        choose = f"Choose {listed(field.choices, 'or')}."
+        yield book.REQUIRED.at(field.place, f"The {field.key} cannot be {quoted(value)}. {choose}")
+    elif field.kind is Kind.WHOLE_NUMBER and not _is_whole_for(field, value):
+        least = "" if field.minimum is None else f" from {field.minimum} up"
+        yield book.REQUIRED.at(
+            field.place, f"The {field.key} needs a whole number{least}{_not(value)}. Give one."
+        )
+
+
+def _is_whole_for(field: Field, value: Json) -> bool:
+    number = questions.without_point(value)
+    return is_whole(number) and (field.minimum is None or number >= field.minimum)
 
 
 def needs_text(holder: JsonObject, key: str, place: Place = ()) -> Iterator[Finding]:
@@ -89,7 +113,7 @@ def _check_tags(question: JsonObject, plan: Plan, on_bench: bool) -> Iterator[Fi
         yield book.REQUIRED.at(("tags",), f"Tags are a list of words, not {quoted(tags)}. Rewrite them.")
     if not on_bench and (missing := [tag for tag in plan.tags if tag not in as_list(tags)]):
         yield book.REQUIRED_TAG.at(
-            ("tags",), f"This pack's plan requires {listed(missing)}. Add to the tags."
+            ("tags",), f"This pack's plan requires {listed(missing)}. Add to the tags.", extent=len(missing)
         )
 
 
@@ -103,7 +127,9 @@ def _check_day(question: JsonObject, on_bench: bool) -> Iterator[Finding]:
             ("tags",), f"The question has no weekday. Choose one (a tag like {example})."
         )
     elif len(days) > 1:
-        yield book.WEEKDAY_TAG.at(("tags",), f"The question is tagged for {listed(days)}. Keep one weekday.")
+        yield book.WEEKDAY_TAG.at(
+            ("tags",), f"The question is tagged for {listed(days)}. Keep one weekday.", extent=len(days)
+        )
     elif days and named and days[0] != named:
         yield book.WEEKDAY_TAG.at(
             ("tags",),
@@ -129,10 +155,10 @@ def _check_options(options: Json) -> Iterator[Finding]:
         yield book.REQUIRED.at(("options",), f"The options must be a list, not {quoted(options)}.")
     options = as_list(options)
     if len(options) not in questions.OPTION_COUNTS:
-        advice = f"Add {4 - len(options)}" if len(options) < 4 else f"Remove {len(options) - 6}"
-        yield book.OPTION_COUNT.at(
-            ("options",), f"A choice needs 4 to 6 options, and this has {len(options)}. {advice}."
-        )
+        off = len(options) - (4 if len(options) < 4 else 6)
+        advice = f"{'Add' if off < 0 else 'Remove'} {abs(off)}"
+        message = f"A choice needs 4 to 6 options, and this has {len(options)}. {advice}."
+        yield book.OPTION_COUNT.at(("options",), message, extent=off)
     first_use: dict[tuple[str, str], int] = {}
     for index, option in enumerate(options):
         place = ("options", index)
@@ -175,7 +201,7 @@ def _check_scale(scale: Json) -> Iterator[Finding]:
 
 def _check_answer(answer: Json) -> Iterator[Finding]:
     length = questions.without_point(as_object(answer).get("max_length"))
-    if not is_whole(length) or length < 1:
+    if not _is_whole_for(FIELD["max_length"], length):
         yield book.WRITTEN_ANSWER.at(
             ("answer", "max_length") if isinstance(answer, dict) else ("answer",),
             f"The longest answer must be a whole number of characters{_not(length)}. "

@@ -2,24 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from closer_cms.core.canonical import Json, JsonObject, KeyOrder
 from closer_cms.core.values import as_list, as_text
+from packs.rules.fields import FIELD, PLAIN_FIELDS, TYPES_OF_PART, Field, Kind, fields_in
 
-TYPES = {
-    "multi_choice": "Multiple choice",
-    "single_choice": "Single choice",
-    "scale": "Scale",
-    "this_or_that": "This or that",
-    "written": "Written",
-}
-TYPE_PART = {"multi_choice": "options", "single_choice": "options", "scale": "scale", "written": "answer"}
-PARTS = ("options", "scale", "answer")
-DEPTHS = ("light", "medium", "deep")
-ACCESSES = ("free", "premium")
+TYPES = dict(FIELD["type"].choices)
+TYPE_PART = {kind: part for part, kinds in TYPES_OF_PART.items() for kind in kinds}
+PARTS = tuple(TYPES_OF_PART)
+DEPTHS = tuple(FIELD["depth"].choices)
+ACCESSES = tuple(FIELD["access"].choices)
 OPTION_COUNTS = range(4, 7)
-USUAL_ANSWER_LENGTH = 500
+USUAL_ANSWER_LENGTH: int = FIELD["max_length"].start
 
 WILDCARD = "wildcard"
 WEEKDAY_TAGS = {
@@ -34,7 +30,7 @@ WEEKDAY_TAGS = {
 DAY_TAGS = {**WEEKDAY_TAGS, WILDCARD: "daily_wildcard"}
 _WEEKDAY_OF_TAG = {tag: day for day, tag in WEEKDAY_TAGS.items()}
 
-METADATA = ("depth", "access", "sex", "tags")
+METADATA = tuple(field.key for field in PLAIN_FIELDS if not field.is_words and field.key != "id")
 
 
 def without_point(value: Json) -> Json:
@@ -42,14 +38,20 @@ def without_point(value: Json) -> Json:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _whole_numbers(fields: Iterable[Field]) -> dict[str, Callable[[Json], Json]]:
+    return {field.key: without_point for field in fields if field.kind is Kind.WHOLE_NUMBER}
+
+
+def _order_in(part: str) -> KeyOrder:
+    return KeyOrder(tuple(field.key for field in fields_in(part)), inside=_whole_numbers(fields_in(part)))
+
+
 in_canonical_order = KeyOrder(
-    ("id", "type", "text", *METADATA, *PARTS),
+    (*(field.key for field in PLAIN_FIELDS), *PARTS),
     inside={
+        **_whole_numbers(PLAIN_FIELDS),
+        **{part: _order_in(part) for part in PARTS if fields_in(part)},
         "options": KeyOrder(("id", "text")),
-        "scale": KeyOrder(
-            ("min", "max", "min_label", "max_label"), inside=dict.fromkeys(("min", "max"), without_point)
-        ),
-        "answer": KeyOrder(("max_length",), inside={"max_length": without_point}),
     },
 )
 

@@ -1,9 +1,12 @@
 """JSON Schemas for a pack file and for a manifest's plan. Counts and repeats are beyond a schema."""
 
+from collections.abc import Sequence
+
 from closer_cms.core.canonical import JsonObject
+from packs.rules.fields import FIELD, PLAIN_FIELDS, Field, Kind, fields_in
 from packs.rules.pack_checks import COUNT_KEYS
 from packs.rules.plan import DAILY_POLICIES, PACK_ACCESSES
-from packs.rules.questions import ACCESSES, DEPTHS, OPTION_COUNTS, TYPE_PART, TYPES
+from packs.rules.questions import OPTION_COUNTS, PARTS, TYPE_PART, TYPES
 
 _STRING = {"type": "string"}
 _FILLED = {"type": "string", "pattern": r"\S"}
@@ -15,29 +18,30 @@ def _object(required: JsonObject, optional: JsonObject | None = None) -> JsonObj
     return {"type": "object", "required": list(required), "properties": required | (optional or {})}
 
 
-_PARTS = {
-    "options": {
-        "type": "array",
-        "minItems": min(OPTION_COUNTS),
-        "maxItems": max(OPTION_COUNTS),
-        "items": _object({"id": _FILLED, "text": _FILLED}),
-    },
-    "scale": _object(
-        {"min": {"type": "integer"}, "max": {"type": "integer"}, "min_label": _FILLED, "max_label": _FILLED}
-    ),
-    "answer": _object({"max_length": {"type": "integer", "minimum": 1}}),
-}
+def _value_of(field: Field) -> JsonObject:
+    match field.kind:
+        case Kind.CHOICE:
+            return {"enum": list(field.choices)}
+        case Kind.WHOLE_NUMBER:
+            return {"type": "integer"} | ({} if field.minimum is None else {"minimum": field.minimum})
+        case Kind.TAGS:
+            return {"type": "array", "items": _FILLED}
+        case Kind.OPTIONS:
+            sizes = {"minItems": min(OPTION_COUNTS), "maxItems": max(OPTION_COUNTS)}
+            return {"type": "array", **sizes, "items": _object({"id": _FILLED, "text": _FILLED})}
+        case Kind.TEXT:
+            return _FILLED
 
-_QUESTION = _object(
-    {
-        "id": _FILLED,
-        "type": {"enum": list(TYPES)},
-        "text": _FILLED,
-        "depth": {"anyOf": [{"enum": list(DEPTHS)}, {"type": "number", "description": "By exception only."}]},
-        "access": {"enum": list(ACCESSES)},
-    },
-    {"sex": _FILLED, "tags": {"type": "array", "items": _FILLED}},
-) | {
+
+def _object_of(fields: Sequence[Field], **instead: JsonObject) -> JsonObject:
+    properties = {field.key: _value_of(field) for field in fields} | instead
+    return _object({field.key: properties[field.key] for field in fields if field.is_required}, properties)
+
+
+_PARTS = {part: _object_of(fields_in(part)) if fields_in(part) else _value_of(FIELD[part]) for part in PARTS}
+_DEPTH = {"anyOf": [_value_of(FIELD["depth"]), {"type": "number", "description": "By exception only."}]}
+
+_QUESTION = _object_of(PLAIN_FIELDS, depth=_DEPTH) | {
     "allOf": [
         {"if": _object({"type": {"const": kind}}), "then": _object({part: {"$ref": f"#/$defs/{part}"}})}
         for kind, part in TYPE_PART.items()

@@ -82,8 +82,8 @@ def test_ids_are_proposed_and_never_come_round_again(editor):
     assert [o["id"] for o in saved.content["options"]] == [
         "crepe_please",
         "crepe_please_2",
-        "option",
-        "option_2",
+        "pizza",
+        "hamburger",
     ]
 
 
