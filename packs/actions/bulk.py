@@ -14,18 +14,25 @@ from closer_cms.library.contents import Fault
 from closer_cms.library.draft import Draft
 from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.review.actions.submit import Submission, submit
+from closer_cms.storage.among import among
 from closer_cms.storage.lock import library_lock
 from packs.actions.naming import Namer
-from packs.actions.save_question import OTHER_ACCESS
 from packs.rules.balance import balanced
 from packs.rules.header import plan_of
 from packs.rules.questions import on_day, tags_of
+from packs.rules.room import OTHER_ACCESS
 
 MOVES = {
     Shelf.LIVE: "Put {} into the pack",
     Shelf.BENCH: "Moved {} to the bench",
     Shelf.REMOVED: "Removed {}",
 }
+
+Row = tuple[Item, str, JsonObject]
+"""A question, the stamp that it had when it was shown, and its new content."""
+
+Step = Callable[[Draft, list[Item]], None]
+"""What an action does in one pack, to that draft's own copies of the chosen questions."""
 
 
 def set_field(actor: Actor, questions: Sequence[Item], name: str, value: str) -> str:
@@ -54,13 +61,14 @@ def change_tags(actor: Actor, questions: Sequence[Item], add: list[str], remove:
 
 
 def shelve(actor: Actor, questions: Sequence[Item], shelf: Shelf) -> str:
-    with _editing_each(actor, questions, MOVES[shelf]) as packs:
-        for draft, items in packs:
-            for item in items:
-                draft.update(item, shelf=shelf)
-            if shelf == Shelf.LIVE:
-                _complete(draft, items)
-    return _summary(MOVES[shelf], questions)
+    def step(draft: Draft, items: list[Item]) -> None:
+        moving = [item for item in items if item.shelf != shelf]
+        for item in moving:
+            draft.update(item, shelf=shelf)
+        if shelf == Shelf.LIVE:
+            _complete(draft, moving)
+
+    return _change_each(actor, questions, MOVES[shelf], step)
 
 
 def _complete(draft: Draft, arriving: list[Item]) -> None:
@@ -77,13 +85,13 @@ def _complete(draft: Draft, arriving: list[Item]) -> None:
 
 def duplicate(actor: Actor, questions: Sequence[Item]) -> str:
     """The copies go to the bench, because a pack holds no text twice."""
-    summary = "Duplicated {} onto the bench"
-    with _editing_each(actor, questions, summary) as packs:
-        for draft, items in packs:
-            namer = Namer(draft)
-            for item in items:
-                draft.add(namer.named({**item.content, "id": ""}), shelf=Shelf.BENCH, copy_of=item)
-    return _summary(summary, questions)
+
+    def step(draft: Draft, items: list[Item]) -> None:
+        namer = Namer(draft)
+        for item in items:
+            draft.add(namer.named({**item.content, "id": ""}), shelf=Shelf.BENCH, copy_of=item)
+
+    return _change_each(actor, questions, "Duplicated {} onto the bench", step)
 
 
 def copy_to(actor: Actor, questions: Sequence[Item], pack: Document, shelf: Shelf) -> str:
@@ -115,35 +123,38 @@ def move_to(actor: Actor, questions: Sequence[Item], pack: Document, shelf: Shel
 
 def place_before(actor: Actor, questions: Sequence[Item], anchor: Item | None) -> str:
     """With no anchor, they go to the end."""
-    summary = f"Moved {{}} {f'in front of {anchor.name}' if anchor else 'to the end'}"
-    with _editing_each(actor, questions, summary) as packs:
-        for draft, items in packs:
-            moved = set(items)
-            others = [item for item in draft.items[1:] if item not in moved]
-            if anchor and anchor not in others:
-                raise Refused(f"{anchor.name} is not another question of “{draft.document}”. Choose again.")
-            place = others.index(anchor) if anchor else len(others)
-            draft.reorder([*others[:place], *items, *others[place:]])
-    return _summary(summary, questions)
+
+    def step(draft: Draft, items: list[Item]) -> None:
+        moved = set(items)
+        others = [item for item in draft.items[1:] if item not in moved]
+        if anchor and anchor not in others:
+            raise Refused(f"{anchor.name} is not another question of “{draft.document}”. Choose again.")
+        place = others.index(anchor) if anchor else len(others)
+        draft.reorder([*others[:place], *items, *others[place:]])
+
+    where = f"in front of {anchor.name}" if anchor else "to the end"
+    return _change_each(actor, questions, f"Moved {{}} {where}", step)
 
 
 def put_in_order(actor: Actor, questions: Sequence[Item]) -> str:
     """In the order given, within the places that they hold between them."""
-    with _editing_each(actor, questions, "Reordered {}") as packs:
-        for draft, items in packs:
-            draft.reorder(items)
-    return _summary("Reordered {}", questions)
+    return _change_each(actor, questions, "Reordered {}", Draft.reorder)
 
 
-def save_grid(actor: Actor, rows: Sequence[tuple[Item, str, JsonObject]]) -> str:
-    """Each row is a question, its stamp and its new content."""
-    typed = {question: (stamp, content) for question, stamp, content in rows}
-    with _editing_each(actor, list(typed), "Edited {} in the grid") as packs:
-        for draft, items in packs:
-            for item in items:
-                stamp, content = typed[item]
-                draft.update(draft.item(item, stamp), content)
-    return _summary("Saved {}", list(typed))
+def save_grid(actor: Actor, rows: Sequence[Row]) -> str:
+    return _save_rows(actor, rows, "Edited {} in the grid", told="Saved {}")
+
+
+def save_replaced(actor: Actor, rows: Sequence[Row]) -> str:
+    return _save_rows(actor, rows, "Found and replaced words in {}")
+
+
+def fill_from_bench(actor: Actor, rows: Sequence[Row]) -> str:
+    return _save_rows(actor, rows, "Filled the pack with {} from the bench", shelf=Shelf.LIVE)
+
+
+def trim_to_plan(actor: Actor, rows: Sequence[Row]) -> str:
+    return _save_rows(actor, rows, "Trimmed the pack, moving {} to the bench", shelf=Shelf.BENCH)
 
 
 def submit_each(actor: Actor, questions: Sequence[Item]) -> list[Submission]:
@@ -151,16 +162,48 @@ def submit_each(actor: Actor, questions: Sequence[Item]) -> list[Submission]:
         return [submit(actor, pack, only=chosen) for pack, chosen in _by_pack(questions).items()]
 
 
+def _save_rows(
+    actor: Actor, rows: Sequence[Row], summary: str, *, shelf: Shelf | None = None, told: str = ""
+) -> str:
+    typed = {question: (stamp, content) for question, stamp, content in rows}
+
+    def step(draft: Draft, items: list[Item]) -> None:
+        namer = Namer(draft)
+        for item in items:
+            stamp, content = typed[item]
+            draft.item(item, stamp)
+            draft.update(item, namer.named(content, item) if content != item.content else None, shelf=shelf)
+
+    return _change_each(actor, list(typed), summary, step, told)
+
+
 def _rewrite(
     actor: Actor, questions: Sequence[Item], summary: str, change: Callable[[JsonObject], JsonObject]
 ) -> str:
+    def step(draft: Draft, items: list[Item]) -> None:
+        namer = Namer(draft)
+        for item in items:
+            if (content := change(item.content)) != item.content:
+                draft.update(item, namer.named(content, item))
+
+    return _change_each(actor, questions, summary, step)
+
+
+def _change_each(actor: Actor, questions: Sequence[Item], summary: str, step: Step, told: str = "") -> str:
+    """History and the answer count the questions that changed, not those that were chosen."""
+    changed: list[Item] = []
     with _editing_each(actor, questions, summary) as packs:
         for draft, items in packs:
-            namer = Namer(draft)
-            for item in items:
-                if (content := change(item.content)) != item.content:
-                    draft.update(item, namer.named(content, item))
-    return _summary(summary, questions)
+            places = {item: place for place, item in enumerate(draft.items)}
+            step(draft, items)
+            moved = [item for item in items if draft.items[places[item]] is not item]
+            own = [edit.item for edit in draft.edits] or moved
+            draft.summary = _summary(summary, own)
+            changed += own
+    if not changed:
+        return "Nothing needed changing"
+    left = len(questions) - len(changed)
+    return _summary(told or summary, changed) + (f". {left:,} needed no change" if left else "")
 
 
 @contextmanager
@@ -197,7 +240,7 @@ def _by_pack(questions: Sequence[Item]) -> dict[Document, list[Item]]:
     grouped = defaultdict(list)
     for question in questions:
         grouped[question.document_id].append(question)
-    return {pack: grouped[pack.pk] for pack in Document.objects.filter(pk__in=grouped)}
+    return {pack: grouped[pack.pk] for pack in Document.objects.filter(pk__in=among(grouped))}
 
 
 def _summary(pattern: str, questions: Sequence[Item]) -> str:

@@ -7,8 +7,7 @@ from closer_cms.library.actions.edit import editing
 from closer_cms.library.draft import Draft
 from closer_cms.library.models import Document, Item, Shelf
 from packs.actions.naming import Namer
-
-OTHER_ACCESS = {"free": "premium", "premium": "free"}
+from packs.rules.room import OTHER_ACCESS
 
 
 def save_question(

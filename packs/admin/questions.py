@@ -1,3 +1,5 @@
+"""The pages for one question: its form, its live preview, and its removal."""
+
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
@@ -16,7 +18,8 @@ from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.review.state import Review
 from closer_cms.site.pages import Button
 from closer_cms.workspace.admin.items import ItemForm, ItemPage
-from packs.actions.save_question import OTHER_ACCESS, remove_question, save_question
+from packs.actions.save_question import remove_question, save_question
+from packs.admin.option_identity import UNDECIDED, OptionCheck
 from packs.admin.question_form import QuestionForm
 from packs.format import FORMAT
 from packs.hints.models import current_words, dismissed_pairs
@@ -28,6 +31,7 @@ from packs.rules.hints import pack_hints
 from packs.rules.plan import Plan
 from packs.rules.question_checks import check_question
 from packs.rules.questions import DAY_TAGS, day_of, on_day
+from packs.rules.room import OTHER_ACCESS, ways_to_make_room
 
 COUNT_RULES = {rule.id for rule in (book.SPLIT, book.TOO_MANY, book.TOO_MANY_WRITTEN, book.DAILY_COUNTS)}
 SHELF_OF_BUTTON = {"_bench": Shelf.BENCH, "_use": Shelf.LIVE, "_swap": Shelf.LIVE, "_replace": Shelf.LIVE}
@@ -38,7 +42,8 @@ class QuestionPage(ItemPage):
     format = FORMAT
     form_class = QuestionForm
     template_name = "packs/question.html"
-    overruns: frozenset[str] = frozenset()
+    lacks_room = False
+    option_check: OptionCheck | None = None
 
     @cached_property
     def pack(self) -> Document:
@@ -97,12 +102,15 @@ class QuestionPage(ItemPage):
         pressed = self.request.POST
         other = self.other_question(pressed.get("other", ""))
         if not other and pressed.keys() & {"_swap", "_replace"}:
-            self.overruns = frozenset([book.SPLIT.id])
-            raise Refused("Choose the question to swap with or to replace.")
+            self.lacks_room = True
+            raise Refused("Choose the question that makes room.")
+        self.option_check = OptionCheck(self.item, form.content(), pressed)
+        if not self.option_check.is_decided:
+            raise Refused(UNDECIDED)
         saved = save_question(
             self.actor,
             self.pack,
-            form.content(),
+            self.option_check.content(),
             item=self.item,
             stamp=form.cleaned_data["stamp"],
             shelf=next((shelf for button, shelf in SHELF_OF_BUTTON.items() if button in pressed), None),
@@ -122,7 +130,7 @@ class QuestionPage(ItemPage):
 
     def refused(self, form: ItemForm, refusal: Refused) -> None:
         super().refused(form, refusal)
-        self.overruns |= {found.rule for found in refusal.findings if not found.place} & COUNT_RULES
+        self.lacks_room |= any(found.rule in COUNT_RULES and not found.place for found in refusal.findings)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)
@@ -134,19 +142,27 @@ class QuestionPage(ItemPage):
         context |= {"content": form.start, "preview_url": preview_url}
         if self.replacing:
             context["marks"] = Review.of([self.replacing]).marks.get(self.replacing.pk)
-        if self.overruns:
-            context |= {"way_out": "packs/make_room.html", "candidates": self.candidates(form.content())}
-            context["may_swap"] = book.TOO_MANY.id not in self.overruns and self.plan.access == "mixed"
+        if form.is_bound and (self.lacks_room or self.request.POST.get("other")):
+            context |= {"way_out": "packs/make_room.html", **self.ways_out(self.typed(form))}
         return context
 
-    def candidates(self, question: JsonObject) -> list[Item]:
-        """The questions that could make room for this one, its own day's first."""
-        others = self.others()
-        if self.overruns & {book.SPLIT.id, book.DAILY_COUNTS.id}:
-            others = others.filter(facets__access=question.get("access", ""))
-        if book.TOO_MANY_WRITTEN.id in self.overruns:
-            others = others.filter(facets__type="written")
-        return sorted(others, key=lambda other: other.group != day_of(question))
+    def typed(self, form: QuestionForm) -> JsonObject:
+        """The question as far as the form can be read."""
+        try:
+            return form.content() if form.cleaned_data.keys() >= form.fields.keys() else form.start
+        except Refused:
+            return form.start
+
+    def ways_out(self, question: JsonObject) -> dict[str, Any]:
+        """The questions that could make room for this one, its own day's first, and in which way."""
+        others = sorted(self.others(), key=lambda other: other.group != day_of(question))
+        stored = self.item.content if self.item and self.item.is_live else None
+        ways = ways_to_make_room(question, stored, [other.content for other in others], self.plan)
+        return {
+            "candidates": [other for other, way in zip(others, ways, strict=True) if way.swap or way.replace],
+            "may_swap": any(way.swap for way in ways),
+            "may_replace": any(way.replace for way in ways),
+        }
 
 
 class Preview(QuestionPage):
@@ -156,10 +172,8 @@ class Preview(QuestionPage):
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         form = self.get_form()
-        try:
-            content = form.content() if form.is_valid() else form.start
-        except Refused:
-            content = form.start
+        form.full_clean()
+        content = self.typed(form)
         others = self.others()
         questions = [*others.values_list("content", flat=True), content]
         hints = pack_hints(

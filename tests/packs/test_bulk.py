@@ -57,6 +57,16 @@ def test_access_and_depth_are_set_in_one_change_each_and_approvals_stand(run, ed
     assert Progress.of(contents_of(pack)).counts == {State.APPROVED: 5}
 
 
+def test_the_message_and_history_count_what_changed(run, pack):
+    assert said(run("access_free", pack, 1, 2)) == [
+        "Set the access of 1 question to free. 1 needed no change."
+    ]
+    assert pack.changes.first().summary == "Set the access of 1 question to free"
+    for action in ("depth_light", "use", "sort"):
+        assert said(run(action, pack)) == ["Nothing needed changing."]
+    assert pack.changes.count() == 2
+
+
 def test_a_full_pack_refuses_more_free_questions_but_allows_a_swap(run, editor):
     pack = import_json(editor, made_up.pack(150, free=45))
     assert said(run("access_free", pack, 149, 150))[0].startswith("Treats would have 47 free questions")

@@ -1,0 +1,51 @@
+"""Find and replace in a question's words: its text, options and scale labels. Ids and tags stay."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+from closer_cms.core.canonical import Json, JsonObject
+
+# Word processors and keyboards disagree about these, and nobody sees the difference.
+_ALIKE = {mark: f"[{marks}]" for marks in ("'‘’ʼ", '"“”„', " \u00a0") for mark in marks}
+
+
+@dataclass(frozen=True)
+class Replacement:
+    find: str
+    put: str
+    match_case: bool = False
+    whole_words: bool = True
+
+    def in_question(self, question: JsonObject) -> JsonObject:
+        changed = self._in_keys(question, "text")
+        if isinstance(options := question.get("options"), list):
+            changed["options"] = [self._in_keys(option, "text") for option in options]
+        if "scale" in question:
+            changed["scale"] = self._in_keys(question["scale"], "min_label", "max_label")
+        return changed
+
+    def in_text(self, text: str) -> str:
+        changed, count = self._pattern.subn(self._put_for, unicodedata.normalize("NFC", text))
+        if not count:
+            return text
+        return changed if self.put else re.sub(r" +(?=[ ,.?])", "", changed).strip()  # close the gaps
+
+    def _in_keys(self, holder: Json, *keys: str) -> Json:
+        if not isinstance(holder, dict):
+            return holder
+        return holder | {key: self.in_text(holder[key]) for key in keys if isinstance(holder.get(key), str)}
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        find = unicodedata.normalize("NFC", self.find)
+        pattern = "".join(_ALIKE.get(character) or re.escape(character) for character in find)
+        if self.whole_words:
+            pattern = r"\b" * find[:1].isalnum() + pattern + r"\b" * find[-1:].isalnum()
+        return re.compile(pattern, 0 if self.match_case else re.IGNORECASE)
+
+    def _put_for(self, match: re.Match[str]) -> str:
+        """A capital that the search did not ask for, as at the start of an option, stays a capital."""
+        has_own_capital = match[0][:1].isupper() and not self.find[:1].isupper()
+        return self.put[:1].upper() + self.put[1:] if has_own_capital else self.put
