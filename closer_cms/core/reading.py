@@ -1,10 +1,12 @@
 """From a file's bytes to text and JSON."""
 
+import codecs
 import json
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -24,8 +26,22 @@ UNREADABLE = RULES.error(
 UNKNOWN_FORMAT = RULES.error(
     "file.unknown-format", "The file is JSON, but no pack, questionnaire or decision set."
 )
+GUESSED_ENCODING = RULES.warning("file.encoding", "The file is not Unicode, so its encoding is a guess.")
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+CODE_PAGES = {
+    "cp1252": "Windows-1252 (Western European)",
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1254": "Windows-1254 (Turkish)",
+    "cp1255": "Windows-1255 (Hebrew)",
+    "cp1256": "Windows-1256 (Arabic)",
+    "gb18030": "GB18030 (Simplified Chinese)",
+    "cp950": "Windows-950 (Traditional Chinese)",
+    "cp932": "Windows-932 (Japanese)",
+    "cp949": "Windows-949 (Korean)",
+}
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *CODE_PAGES)
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 TOO_DEEP = f"The JSON is nested more than {limits.JSON_DEPTH} levels deep, which is the limit. Flatten it."
 TOO_LONG = (
@@ -63,15 +79,38 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """The text of a UTF-8, UTF-16 or Windows-1252 file."""
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    code_page: str = ""
+    """The encoding's name, if it is not Unicode and the text depends on it."""
+
+
+def read_text(data: bytes, encoding: str = "") -> Decoded:
+    """The text of a file. With no encoding given, it is one of `ENCODINGS`, told from the bytes."""
     check_size(len(data))
     # chardet, because charset-normalizer takes UTF-8 that holds a recent emoji for Windows-1252.
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]
+    name = (
+        encoding or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]
+    )
     try:
-        return data.decode(encoding or "")
+        text, codec = data.decode(name or "").removeprefix("\ufeff"), codecs.lookup(name or "").name
     except (LookupError, UnicodeError) as error:
-        raise unreadable("The file is not text in a known encoding. Save it as UTF-8.") from error
+        raise unreadable(_undecodable(data, encoding, error)) from error
+    return Decoded(text, "" if codec.startswith("utf") or text.isascii() else CODE_PAGES.get(codec, codec))
+
+
+def _undecodable(data: bytes, encoding: str, error: Exception) -> str:
+    if not encoding:
+        return "The file is not text in a known encoding. Save it as UTF-8."
+    if isinstance(error, UnicodeDecodeError):
+        line = data.count(b"\n", 0, error.start) + 1
+        return f"Line {line} is not {encoding} text. Choose another encoding, or retype that line."
+    return f"{quoted(encoding)} is not an encoding. Use a name such as utf-8 or cp1250."
+
+
+def decode(data: bytes) -> str:
+    return read_text(data).text
 
 
 def read_json(data: bytes) -> Json:

@@ -1,4 +1,4 @@
-"""What the two file formats hand on: numbered lines of text."""
+"""What the readers of XLSX and CSV give: numbered lines of cells."""
 
 import re
 import unicodedata
@@ -17,6 +17,18 @@ class Garbled:
     """A cell whose text the spreadsheet has lost."""
 
     message: str
+
+
+class ShownNumber(str):
+    """A number as its cell shows it, such as "1,000". A column of numbers takes the value instead."""
+
+    value: float
+
+    @classmethod
+    def of(cls, value: float, shown: str) -> "ShownNumber":
+        number = cls(shown)
+        number.value = value
+        return number
 
 
 Line = tuple[int, dict[int, str | Garbled]]

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 
 import clevercsv
@@ -22,20 +22,27 @@ from packs.sheets.cells import (
     too_many_rows,
     turned_into,
 )
+from packs.sheets.quotes import holds_rows, with_stray_quotes_kept
 
 DELIMITERS = ",;\t|"
 LONGEST_HEADER = 2_000
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 MADE_A_DATE = re.compile(rf"\d\d?-{_MONTH}(-\d\d)?|{_MONTH}-\d\d", re.IGNORECASE)
+_MONTH_NAME = rf"{_MONTH}(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_DAY = r"\d{1,4}(st|nd|rd|th)?"
+_WEEKDAY = r"((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?,? )?"
+_SPELT_DATE = (
+    rf"{_WEEKDAY}({_DAY}[ ./-]{{0,2}}{_MONTH_NAME}|{_MONTH_NAME}[ ,/-]{{0,2}}{_DAY})[\d ,./:-]*+([ap]m)?"
+)
 MADE_AN_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!|N/A)")
 
 # What a spreadsheet would run as a formula, or respell as a number or a date, unless an apostrophe leads.
 AT_RISK = re.compile(
     r"[\s']*+("
     r"[=+\-@].*|true|false"
-    r"|(?![1-9]\d{0,10}$|0$)[$€£(.]?\d[\d\s.,:/%)e+-]*+([ap]m)?"
-    rf"|{MADE_A_DATE.pattern}|{MADE_AN_ERROR.pattern}"
+    r"|(?![1-9]\d{0,10}$|0$)[$€£¥(.%]{0,2} ?\d[\d\s.,:/%)e+-]*+([ap]m?|[$€£¥])?"
+    rf"|{_SPELT_DATE}|{MADE_AN_ERROR.pattern}"
     r")",
     re.IGNORECASE | re.DOTALL,
 )
@@ -54,18 +61,33 @@ class Csv(base_formats.CSV):
 
 def read_lines(text: str, columns: Collection[str]) -> Iterator[Line]:
     """`columns` are the folded names by which to know the header."""
-    delimiter = _delimiter(text, columns)
-    quote = None if delimiter == "\t" and _has_bare_quotes(text) else '"'
-    rows = csv.reader(_stream(text), delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True)
-    number = 0
+    return lines_of(rows_of(text, delimiter_of(text, lambda name: folded(name) in columns)))
+
+
+def lines_of(rows: Iterable[list[str]]) -> Iterator[Line]:
+    for number, row in enumerate(rows, 1):
+        if line := {index: _cell(typed) for index, cell in enumerate(row) if (typed := tidy(cell))}:
+            yield number, line
+
+
+def rows_of(text: str, delimiter: str) -> Iterator[list[str]]:
+    """Every row with all its cells, empty ones too."""
+    source = _stream(with_stray_quotes_kept(text) if delimiter == "\t" else text)
+    rows = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = width = 0
     try:
         for number, row in enumerate(rows, 1):
             if number > LAST_ROW:
                 raise too_many_rows()
             if len(row) > MOST_COLUMNS:
                 raise unreadable(f"Row {number} has more than {MOST_COLUMNS:,} cells, which is the limit.")
-            if line := {index: _cell(typed) for index, cell in enumerate(row) if (typed := tidy(cell))}:
-                yield number, line
+            if any(holds_rows(cell, delimiter, width) for cell in row if "\n" in cell or "\r" in cell):
+                raise unreadable(
+                    f"Row {number} opens a quotation mark that takes the rows after it into one cell. "
+                    "Remove it, or save the sheet as XLSX."
+                )
+            width = max(width, len(row))
+            yield row
     except csv.Error as error:
         raise unreadable(
             f"Row {number + 1} cannot be read: a quotation mark is out of place or never closed, or a cell has "
@@ -73,18 +95,19 @@ def read_lines(text: str, columns: Collection[str]) -> Iterator[Line]:
         ) from error
 
 
-def _stream(text: str) -> io.StringIO:
-    return io.StringIO(text, newline="")
-
-
-def _delimiter(text: str, columns: Collection[str]) -> str:
-    """Judged by the header alone: in prose, commas and apostrophes pass for delimiters and quotes."""
+def first_lines(text: str) -> list[str]:
+    """The filled lines among which a header may stand."""
     filled = (line[:LONGEST_HEADER].strip("\r\n") for line in islice(_stream(text), LAST_ROW) if line.strip())
-    header = max(
-        islice(filled, LINES_ABOVE_HEADER + 1),
-        key=lambda line: len({folded(name) for name in re.split(f"[{DELIMITERS}]", line)} & set(columns)),
-        default="",
-    )
+    return list(islice(filled, LINES_ABOVE_HEADER + 1))
+
+
+def delimiter_of(text: str, names_a_column: Callable[[str], bool]) -> str:
+    """Judged by the header alone: in prose, commas and apostrophes pass for delimiters and quotes."""
+
+    def columns_in(line: str) -> int:
+        return sum(map(names_a_column, {name.strip('" ') for name in re.split(f"[{DELIMITERS}]", line)}))
+
+    header = max(first_lines(text), key=columns_in, default="")
     # CleverCSV fails on a NUL.
     dialect = (
         clevercsv.Detector().detect(header.replace("\0", " "), delimiters=DELIMITERS) if header else None
@@ -92,14 +115,8 @@ def _delimiter(text: str, columns: Collection[str]) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else "\t"  # one column: its commas are text
 
 
-def _has_bare_quotes(text: str) -> bool:
-    """The clipboard quotes a cell only for a tab or a line break in it, so “"Home" is?” arrives as it is."""
-    try:
-        for _ in csv.reader(_stream(text) if '"' in text else (), delimiter="\t", strict=True):
-            pass
-    except csv.Error:
-        return len({line.count("\t") for line in _stream(text) if not line.isspace()}) == 1
-    return False
+def _stream(text: str) -> io.StringIO:
+    return io.StringIO(text, newline="")
 
 
 def _cell(text: str) -> str | Garbled:

@@ -10,13 +10,15 @@ from closer_cms.core.canonical import Json
 from closer_cms.core.diff import in_words
 from closer_cms.core.values import is_whole, quoted
 from packs.rules.questions import split_tags
-from packs.sheets.cells import folded
+from packs.sheets.cells import ShownNumber, folded
 
 # Three digits after a point or comma are left out: 1.000 is one to some people and a thousand to others.
 NUMBER = re.compile(r"[+-]?\d{1,15}(\.(?!\d{3}$)\d{1,15})?(e[+-]?\d\d?)?", re.IGNORECASE)
 
 
 def whole_number(text: str) -> int | None:
+    if isinstance(text, ShownNumber):
+        return int(text.value) if abs(text.value) < 10**15 and text.value % 1 == 0 else None
     plain = text.replace("−", "-").replace(",", ".")
     return int(float(plain)) if NUMBER.fullmatch(plain) and float(plain).is_integer() else None
 
@@ -28,7 +30,7 @@ class TextWidget(Widget):
         return self.read(value) if value else None
 
     def read(self, text: str) -> Json:
-        return text
+        return str(text)
 
     def render(self, value: Json, obj: Any = None, **kwargs: Any) -> str | int:
         return "" if value is None else in_words(value)

@@ -10,6 +10,7 @@ from datetime import date, time, timedelta
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from closer_cms.core import limits
@@ -17,10 +18,12 @@ from closer_cms.core.reading import unreadable
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import quoted
 from packs.sheets.cells import LAST_ROW, LINES_ABOVE_HEADER, Garbled, Line, tidy, too_many_rows, turned_into
+from packs.sheets.numbers import as_shown
 
 # openpyxl streams rows and shared texts. Each of those, and everything else, it holds in memory whole.
 STREAMED_END = re.compile(rb"</(?:\w+:)?(row|si)>")
 FILLED_CELL = re.compile(rb"<(?:\w+:)?(?:v|is)>")
+MERGED_RANGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 MOST_TAGS_HELD = 300_000
 MOST_TAGS = 3_500_000  # a full sheet, with every column filled, has 3 million
 MOST_CELLS_VISITED = 10_000_000
@@ -44,7 +47,8 @@ def read_tabs(data: bytes) -> list[tuple[str, Iterator[Line]]]:
         book = load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
         tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
         return [
-            (tab.title, _lines(tab, data)) for tab in sorted(tabs, key=lambda tab: tab is not book.active)
+            (tab.title, _merged_down(tab, _lines(tab, data)))
+            for tab in sorted(tabs, key=lambda tab: tab is not book.active)
         ]
 
 
@@ -88,6 +92,20 @@ def _check_part(xml: bytes) -> None:
         start = end.end()
     if xml.count(b"<", start) - xml.count(b"<row ", start) > MOST_TAGS_HELD:
         raise unreadable(OVERGROWN)
+
+
+def _merged_down(tab: Any, lines: Iterator[Line]) -> Iterator[Line]:
+    """A cell that is merged over several rows counts for each of them that has cells of its own."""
+    # A read-only tab does not know its merged cells: the file lists them after the rows.
+    with _as_refusal(), tab._get_source() as source:
+        ranges = (range_boundaries(found.decode()) for found in MERGED_RANGE.findall(source.read()))
+        last_rows = {(top, left - 1): bottom for left, top, _, bottom in ranges if left and bottom}
+    reaching: dict[int, tuple[int, str | Garbled]] = {}
+    for number, cells in lines:
+        reaching = {index: (last, cell) for index, (last, cell) in reaching.items() if last >= number}
+        above = {index: cell for index, (_, cell) in reaching.items()}
+        reaching |= {i: (last_rows[number, i], cell) for i, cell in cells.items() if (number, i) in last_rows}
+        yield number, dict(sorted((above | cells).items())) if above else cells
 
 
 def _lines(tab: Any, data: bytes) -> Iterator[Line]:
@@ -137,13 +155,5 @@ def _shown(cell: Any) -> str | Garbled:
         return str(value).upper()
     if isinstance(value, int | float):
         with _as_refusal():
-            return _number(value, cell.number_format)
+            return as_shown(value, cell.number_format)
     return tidy(ESCAPE.sub(lambda found: unescape(found[0]), value or ""))
-
-
-def _number(value: float, number_format: str) -> str | Garbled:
-    if "%" in number_format:
-        return f"{value * 100:.15g}%"
-    if re.search(r"[$€£¥]|\?/", number_format):
-        return turned_into("a fraction" if "?/" in number_format else "an amount of money", f"{value:.15g}")
-    return f"{value:.15g}".zfill(len(number_format) if set(number_format) == {"0"} else 0)
