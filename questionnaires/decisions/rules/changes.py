@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from questionnaires.decisions.rules.questions import TYPES
 from questionnaires.decisions.rules.variables import Variable
 
 
 def breaking_changes(old: Variable, new: Variable) -> Iterator[str]:
     if old.type != new.type:
-        yield f"changes its type from {old.type} to {new.type}"
+        yield f"changes its type from “{TYPES[old.type].lower()}” to “{TYPES[new.type].lower()}”"
         return
     if old.type == "score" and old.options != new.options:
         yield "changes its levels"

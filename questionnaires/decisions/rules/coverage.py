@@ -1,108 +1,78 @@
-"""Which values reach each row of a table: finds dead rows, and inputs passed on outside a range.
-
-Each column is cut into the few stretches that its conditions can tell apart, with one sample value for each.
-A row is then a box: for each column, the set of samples that it accepts, as the bits of a number.
-Columns count as independent, so a row called dead is dead, and a range called safe is safe.
-"""
+"""Findings about the cases that reach each row of a table: none, all, or values outside a range."""
 
 from collections.abc import Iterator, Mapping
-from datetime import date
-from decimal import MAX_PREC, Decimal, localcontext
-from itertools import pairwise
+from datetime import date, timedelta
+from decimal import Decimal
 
 from closer_cms.core.findings import Finding
 from closer_cms.core.values import quoted
 from questionnaires.decisions.rules import rulebook
+from questionnaires.decisions.rules.boxes import Space, shared
 from questionnaires.decisions.rules.ranges import Range
-from questionnaires.decisions.rules.tables import Condition, FromInput, OneOf, Row, Table, Within
-from questionnaires.decisions.rules.variables import Value, Variable, value_text
-
-Column = str | tuple[str, Condition]
-"""A name; or a comparison with another name, which is a yes-or-no column of its own."""
-
-Box = dict[Column, int]
-ANY = -1
-"""Every bit set: what a box accepts in a column that it does not mention."""
-
-# Covering one box with others can take exponential time. Past this, the row counts as reachable.
-MAX_STEPS = 1_000
+from questionnaires.decisions.rules.tables import FromInput, Table, Within
+from questionnaires.decisions.rules.variables import Variable
+from questionnaires.decisions.rules.wording import range_words
 
 
 def check_coverage(decision: Variable, table: Table, variables: Mapping[str, Variable]) -> Iterator[Finding]:
-    samples = {name: _samples(variables[name], table, decision.range) for name in table.needs}
-    possible: Box = {name: (1 << len(values)) - 1 for name, values in samples.items()}
-    boxes = [_box(row, samples) for row in table.rows]
-    for index, row in enumerate(table.rows):
-        box = possible | {column: bits & possible.get(column, ANY) for column, bits in boxes[index].items()}
-        above = boxes[:index]
-        if index < len(table.rows) - 1 and _is_covered(box, above):
+    space = Space(decision, table, variables)
+    for index, (row, box) in enumerate(zip(table.rows, space.boxes, strict=True)):
+        above, is_otherwise = space.boxes[:index], index == len(table.rows) - 1
+        if not is_otherwise and space.is_covered(box, above):
             cause = "The rows above take all that it would" if all(box.values()) else "No value meets it"
             yield rulebook.DEAD_ROW.at(
                 ("rows", index), f"Row {index + 1} can never fire. {cause}: change, move or remove it."
             )
-        elif isinstance(row.outcome, FromInput) and decision.range.bounds:
-            source = row.outcome.name
-            outside = box[source] & ~_bits(Within(decision.range), samples[source])
-            if not _is_covered(box | {source: outside}, above):
+            continue
+        if not is_otherwise and space.is_whole(box):
+            yield rulebook.CATCH_ALL.at(
+                ("rows", index),
+                f"Row {index + 1} takes every case, so “otherwise” can never fire. "
+                "Give the row a narrower condition, or remove it and put its outcome under “otherwise”.",
+            )
+        if isinstance(row.outcome, FromInput) and decision.range.bounds:
+            source, line = row.outcome.name, space.lines[row.outcome.name]
+            if not space.is_covered(shared(box, {source: line.possible & ~line.bits(decision.range)}), above):
                 yield rulebook.OUTCOME.at(
                     table.outcome_place(index),
-                    f"{quoted(source)} can be outside {decision.range.map(value_text)} here, the range of "
-                    f"{quoted(decision.name)}. Catch that in a row above, or narrow the input's range.",
+                    f"{quoted(source)} can be outside the range of {quoted(decision.name)} here, which is "
+                    f"{range_words(decision.range)}. Catch that in a row above, or narrow the input's range.",
+                )
+    for name in space.lines:
+        yield from _slivers(name, table, space)
+
+
+def _slivers(name: str, table: Table, space: Space) -> Iterator[Finding]:
+    """Gaps between two ranges that were surely meant to meet, each named once."""
+    tests = ((index, row.conditions.get(name)) for index, row in enumerate(table.rows))
+    ranges = {
+        index: test.range
+        for index, test in tests
+        if isinstance(test, Within) and not test.names and test.range.low != test.range.high
+    }
+    starts = [(index, range) for index, range in ranges.items() if range.low is not None]
+    line, named = space.lines[name], set()
+    for lower, below in ((index, range) for index, range in ranges.items() if range.high is not None):
+        widest = below.high + (timedelta() if isinstance(below.high, date) else 1)
+        for upper, above in (start for start in starts if below.high <= start[1].low <= widest):
+            gap = Range(below.high, above.low, not below.includes_high, not above.includes_low)
+            if gap.is_empty or gap in named or not _is_narrow(gap):
+                continue
+            box = shared(space.boxes[lower], space.boxes[upper]) | {name: line.bits(gap) & line.possible}
+            if space.escapes(box, space.boxes[:-1]):
+                named.add(gap)
+                yield rulebook.SLIVER.at(
+                    ("rows", upper),
+                    f"Rows {lower + 1} and {upper + 1} leave a sliver between them: where {quoted(name)} is "
+                    f"{range_words(gap)}, “otherwise” decides. If that is not meant, let one row begin "
+                    "where the other ends.",
                 )
 
 
-def _samples(variable: Variable, table: Table, outcomes: Range) -> list[Value]:
-    """One value from each stretch that the variable can reach."""
-    conditions = [row.conditions[variable.name] for row in table.rows if variable.name in row.conditions]
-    if not variable.is_quantity:
-        named = {value for test in conditions if isinstance(test, OneOf) for value in test.values}
-        other = next((value for value in variable.options if value not in named), None)
-        return [*named] if other is None else [*named, other]
-    ranges = [test.range for test in conditions if isinstance(test, Within) and not test.names]
-    bounds = {bound for range in ranges for bound in range.bounds}
-    if variable.type == "date":
-        days = {bound.toordinal() + step for bound in {date.min, *bounds} for step in (-1, 0, 1)}
-        return [date.fromordinal(day) for day in days if 1 <= day <= date.max.toordinal()]
-    edges = sorted({Decimal(0), *bounds, *variable.range.bounds, *outcomes.bounds})
-    with localcontext(prec=MAX_PREC):
-        between = [(low + high) * Decimal("0.5") for low, high in pairwise(edges)]
-        numbers = [edges[0] - 1, *edges, *between, edges[-1] + 1]
-    return [number for number in numbers if number in variable.range]
-
-
-def _bits(condition: Condition, samples: list[Value]) -> int:
-    return sum(1 << index for index, sample in enumerate(samples) if condition.holds(sample, {}))
-
-
-def _box(row: Row, samples: Mapping[str, list[Value]]) -> Box:
-    box: Box = {}
-    for name, condition in row.conditions.items():
-        if condition.names:
-            box[name, condition] = 0b01
-        else:
-            box[name] = _bits(condition, samples[name])
-    return box
-
-
-def _is_covered(box: Box, covers: list[Box]) -> bool:
-    """Cuts each cover out of the box in turn, and looks for a piece that is left over."""
-    if not all(box.values()):
+def _is_narrow(gap: Range) -> bool:
+    """One value, or one step in the last digit that was written: 600 to 601, or 9.99 to 10."""
+    if gap.low == gap.high:
         return True
-    covers = [cover for cover in covers if _overlap(box, cover)]
-    pieces = [(box, 0)]
-    for _ in range(MAX_STEPS):
-        if not pieces:
-            return True
-        piece, start = pieces.pop()
-        index = next((at for at in range(start, len(covers)) if _overlap(piece, covers[at])), None)
-        if index is None:
-            return False
-        for column, bits in covers[index].items():
-            if beside := piece.get(column, ANY) & ~bits:
-                pieces.append((piece | {column: beside}, index + 1))
-                piece = piece | {column: piece.get(column, ANY) & bits}
-    return False
-
-
-def _overlap(box: Box, cover: Box) -> bool:
-    return all(box.get(column, ANY) & bits for column, bits in cover.items())
+    last_digit = min(bound.as_tuple().exponent for bound in gap.bounds)
+    is_one_step: bool = gap.high - gap.low <= Decimal(1).scaleb(last_digit)
+    return is_one_step and not (gap.includes_low and gap.includes_high)

@@ -14,6 +14,7 @@ from closer_cms.core.values import as_list, as_object, as_text, quoted
 from questionnaires.decisions.rules import rulebook
 from questionnaires.decisions.rules.content import content_text, is_structured, says_something
 from questionnaires.decisions.rules.questions import ALIASES, TYPES, canonical_question, type_of
+from questionnaires.decisions.rules.wording import in_notation
 
 PARTS = {
     "noul": ("true", "false"),
@@ -44,7 +45,7 @@ def editor_schema(data: JsonObject) -> JsonObject:
             "levels": {"type": "array", "title": "Levels, from low to high", "items": _prose("Level")},
             "unit": _text("Unit", "Optional, such as days or EUR."),
             "range": _text(
-                "Range", "Optional: [0..100] includes its ends, (0..1) does not, > 0 has only one."
+                "Range", "Optional, such as 0 to 100, or more than 0. It is kept as [0..100] or > 0."
             ),
         },
     }
@@ -153,7 +154,8 @@ def _criteria(kind: str, data: JsonObject, kept: JsonObject, reader: ContentRead
         return {part: content for part, content in typed.items() if content is not None}
     if kind == "number":
         others = {key: value for key, value in kept.items() if key not in PARTS[kind]}
-        return others | {part: text for part in PARTS[kind] if (text := as_text(data[part]).strip())}
+        texts = {"unit": as_text(data["unit"]).strip(), "range": in_notation(as_text(data["range"]).strip())}
+        return others | {part: text for part, text in texts.items() if text}
     return None
 
 

@@ -1,8 +1,8 @@
 """Runs a policy on inputs that may be uncertain.
 
-The engine keeps the joint distribution of all the uncertain values that a later table still reads. So two
-decisions that share an input stay correlated, and the result is that of running every combination of inputs.
-A value joins when it is first read and is summed out after its last use, which keeps the usual case small.
+The result is that of running every combination of inputs, so two decisions that share an input stay
+correlated. `Worlds` works that out with a mask for each value. Where an input has too many values for that,
+`Joint` lists the combinations of those values that a later table still reads.
 """
 
 from collections import Counter
@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
+from typing import Self
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.refusals import Refused
@@ -18,6 +19,9 @@ from questionnaires.decisions.rules.policy import Policy
 from questionnaires.decisions.rules.scenario import Scenario
 from questionnaires.decisions.rules.tables import Facts, Table
 from questionnaires.decisions.rules.variables import Role, Value, Variable, value_json
+from questionnaires.decisions.rules.worlds import Worlds
+
+MOST_VALUES_MASKED = 1_000
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,15 @@ class Result:
     decision: Variable
     outcomes: Mapping[Value, Fraction]
     rows: Mapping[int, Fraction]
+
+    @classmethod
+    def weighed(cls, decision: Variable, outcomes: Counter[Value], rows: Counter[int]) -> Self:
+        total = rows.total()
+        return cls(
+            decision,
+            {value: Fraction(outcomes[value], total) for value in decision.in_order(outcomes)},
+            {index: Fraction(rows[index], total) for index in sorted(rows)},
+        )
 
     @property
     def likeliest(self) -> Value:
@@ -59,22 +72,43 @@ def response(results: Mapping[str, Result]) -> JsonObject:
 
 def run(policy: Policy, scenario: Scenario) -> dict[str, Result]:
     """The result of every helper and question, in the set's own order."""
+    inputs = {variable.name: scenario[variable.name] for variable in policy.needed_inputs}
     order = policy.decision_order()
     last_use = {need: step for step, name in enumerate(order) for need in policy.tables[name].needs}
-    joint = Joint()
+    is_narrow = all(len(weights) <= MOST_VALUES_MASKED for weights in inputs.values())
+    decided = (_by_masks if is_narrow else _by_combinations)(policy, order, inputs, last_use)
     results = {}
-    for step, name in enumerate(order):
-        table = policy.tables[name]
-        for need in table.needs:
-            if need in scenario and need not in joint.certain and need not in joint.names:
-                joint.add_input(need, scenario[need])
+    for name in order:
         try:
-            results[name] = joint.add_decision(policy.variables[name], table)
+            results[name] = next(decided)
         except OverflowError as error:
             message = f"{quoted(name)} would fall outside {date.min} to {date.max}. Give a nearer date."
             raise Refused(message) from error
-        joint.keep([known for known in joint.names if last_use.get(known, -1) > step])
     return {name: results[name] for name in policy.variables if name in results}
+
+
+def _by_masks(
+    policy: Policy, order: list[str], inputs: Scenario, last_use: dict[str, int]
+) -> Iterator[Result]:
+    worlds = Worlds(inputs)
+    for step, name in enumerate(order):
+        table = policy.tables[name]
+        yield Result.weighed(policy.variables[name], *worlds.decide(name, table))
+        worlds.forget(known for known in (name, *table.needs) if last_use.get(known, -1) <= step)
+
+
+def _by_combinations(
+    policy: Policy, order: list[str], inputs: Scenario, last_use: dict[str, int]
+) -> Iterator[Result]:
+    """A value joins when it is first read, and is summed out after its last use."""
+    joint = Joint()
+    for step, name in enumerate(order):
+        table = policy.tables[name]
+        for need in table.needs:
+            if need in inputs and need not in joint.certain and need not in joint.names:
+                joint.add_input(need, inputs[need])
+        yield joint.add_decision(policy.variables[name], table)
+        joint.keep([known for known in joint.names if last_use.get(known, -1) > step])
 
 
 @dataclass
@@ -114,12 +148,7 @@ class Joint:
             cases = zip(self._cases(read), self.weights.items(), strict=True)
             self.weights = {(*values, decided[case]): weight for case, (values, weight) in cases}
             self.names.append(decision.name)
-        total = rows.total()
-        return Result(
-            decision,
-            {value: Fraction(outcomes[value], total) for value in decision.in_order(outcomes)},
-            {index: Fraction(rows[index], total) for index in sorted(rows)},
-        )
+        return Result.weighed(decision, outcomes, rows)
 
     def keep(self, names: list[str]) -> None:
         self.weights, self.names = self._summed_to(names), names

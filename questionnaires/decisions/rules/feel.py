@@ -9,6 +9,11 @@ from questionnaires.decisions.rules.variables import Value, value_text
 
 # Literals, and the functions that the export itself calls.
 RESERVED = {"true", "false", "null", "not", "date", "duration"}
+# The words of FEEL's grammar. DMN 1.3 (section 10.3.1.4) lets a name hold them, but not begin with one.
+KEYWORDS = {
+    *("and", "between", "else", "every", "external", "false", "for", "function", "if", "in", "instance"),
+    *("not", "null", "of", "or", "return", "satisfies", "some", "then", "true"),
+}
 LETTERS_THAT_FEEL_LACKS = set("ªµº")
 NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]')
 
@@ -16,6 +21,11 @@ NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]')
 def is_feel_name(name: str) -> bool:
     """Whether a valid id also means itself in an expression, where runs of spaces do not count."""
     return name not in RESERVED and all(name.split(" ")) and LETTERS_THAT_FEEL_LACKS.isdisjoint(name)
+
+
+def leading_keyword(name: str) -> str:
+    first = name.partition(" ")[0]
+    return first if first in KEYWORDS else ""
 
 
 def literal(value: Value) -> str:

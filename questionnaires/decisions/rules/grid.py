@@ -10,6 +10,7 @@ from closer_cms.core.values import as_list, as_object, as_text, is_number, quote
 from questionnaires.decisions.rules.content import content_text
 from questionnaires.decisions.rules.ranges import Unfit, parse_number
 from questionnaires.decisions.rules.variables import Variable, value_json, value_text
+from questionnaires.decisions.rules.wording import in_notation
 
 Grid = list[JsonObject]
 """Rows of `when`, `then`, `input`, `days` and `note`. The last is the "otherwise" row."""
@@ -67,7 +68,7 @@ def _conditions(cells: JsonObject, variables: Mapping[str, Variable]) -> JsonObj
             values = [tested.json_from_text(as_text(text)) for text in as_list(cell) or [cell] if text]
             cell = values[0] if len(values) == 1 else values
         elif tested and tested.is_quantity and isinstance(cell, str):
-            cell = cell.strip()
+            cell = in_notation(cell.strip(), variables)
         if cell not in ("", []):
             conditions[name] = cell
     return conditions

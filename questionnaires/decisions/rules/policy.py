@@ -1,7 +1,7 @@
 """A set's questions and rules, checked against each other and ready to run."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 from closer_cms.core.canonical import JsonObject
@@ -9,12 +9,12 @@ from closer_cms.core.findings import Finding, Place, errors
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import quoted
 from questionnaires.decisions.rules import rulebook
-from questionnaires.decisions.rules.coverage import check_coverage
-from questionnaires.decisions.rules.feel import is_feel_name
+from questionnaires.decisions.rules.analysis import Analysis, analyse
+from questionnaires.decisions.rules.feel import is_feel_name, leading_keyword
 from questionnaires.decisions.rules.questions import check_declaration
 from questionnaires.decisions.rules.questions_file import check_questions
 from questionnaires.decisions.rules.rules_file import check_envelope
-from questionnaires.decisions.rules.table_reading import Declared, TableReader
+from questionnaires.decisions.rules.table_reading import Declared
 from questionnaires.decisions.rules.tables import Table
 from questionnaires.decisions.rules.variables import Role, Variable
 
@@ -26,6 +26,7 @@ SECTION_OF = {Role.INPUT: "inputs", Role.HELPER: "helpers"}
 class Policy:
     variables: Mapping[str, Variable]
     tables: Mapping[str, Table]
+    analyses: Mapping[str, Analysis] = field(default_factory=dict, compare=False)
 
     def having(self, role: Role) -> list[Variable]:
         return [variable for variable in self.variables.values() if variable.role is role]
@@ -70,22 +71,20 @@ def read_policy(questions: JsonObject, rules: JsonObject) -> tuple[Policy, list[
     variables = {name: variable for name, variable in declared.items() if variable}
     written = rules.get("tables", {})
     decisions = questions | rules.get("helpers", {})
-    tables = {}
+    analyses = {}
     for name in decisions:
         if name not in written:
             message = f"{quoted(name)} has no table. Once a set has rules, every decision needs one."
             findings.append(rulebook.NO_TABLE.at(("tables", name), message))
         elif name in variables:
-            reader = TableReader(variables[name], declared)
-            if table := reader.read(written[name]):
-                tables[name] = table
-                reader.findings += check_coverage(variables[name], table, variables)
-            findings += (finding.under("tables", name) for finding in reader.findings)
+            analyses[name] = analyse(variables[name], written[name], declared)
+            findings += (finding.under("tables", name) for finding in analyses[name].findings)
     for name in written:
         if name not in decisions:
             message = f"The table {quoted(name)} decides no question or helper. Add one, or remove the table."
             findings.append(rulebook.TABLE.at(("tables", name), message))
-    policy = Policy(variables, tables)
+    tables = {name: analysis.table for name, analysis in analyses.items() if analysis.table}
+    policy = Policy(variables, tables, analyses)
     findings += [*_check_names(policy), *_check_cycles(tables)]
     if len(tables) == len(decisions):  # a table that is missing or unread may be the one to use them
         findings += _check_unused(policy)
@@ -119,6 +118,12 @@ def _check_names(policy: Policy) -> Iterator[Finding]:
                 _place_of(variable),
                 f"DMN would misread {quoted(name)}: it is a reserved word, or has a stray space or sign. "
                 "Rules can use it once it is renamed.",
+            )
+        elif name in used and (keyword := leading_keyword(name)):
+            yield rulebook.KEYWORD.at(
+                _place_of(variable),
+                f"A strict DMN engine would misread {quoted(name)}, because “{keyword}” is a keyword there. "
+                "If your app runs the DMN file, choose an id that begins with another word.",
             )
 
 

@@ -1,5 +1,6 @@
 """One question: its checks and its canonical form. Inputs and helpers are declared in the same shape."""
 
+import unicodedata
 from collections.abc import Callable, Iterator
 
 from closer_cms.core import limits
@@ -44,7 +45,12 @@ def criteria_of(question: JsonObject) -> Json:
 
 def is_id(name: str) -> bool:
     starts_well = name[:1].isalpha() or name.startswith("_")
-    return starts_well and all(letter.isalpha() or letter in "0123456789_ " for letter in name)
+    return starts_well and all(map(_may_follow, name))
+
+
+def _may_follow(sign: str) -> bool:
+    """Many scripts write vowels and tones as combining marks, and some shape letters with the two joiners."""
+    return sign.isalpha() or sign in "0123456789_ \u200c\u200d" or unicodedata.category(sign) in ("Mn", "Mc")
 
 
 def canonical_question(question: Json) -> Json:
@@ -94,7 +100,7 @@ def check_declaration(name: str, question: Json) -> Iterator[Finding]:
     if instructions is not None and not says_something(instructions):
         yield rulebook.INSTRUCTIONS.at(
             ("instructions",),
-            f"The instructions of {quoted(name)} say nothing. Write them as text, an object or a list.",
+            f"The instructions of {quoted(name)} say nothing. Say what is to be decided.",
         )
     if not (kind := type_of(question)):
         given = f"the unknown type {quoted(question['type'])}" if "type" in question else "no type"

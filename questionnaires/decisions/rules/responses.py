@@ -9,7 +9,7 @@ from closer_cms.core.refusals import Refused
 from closer_cms.core.values import as_object, is_number, quoted
 from questionnaires.decisions.rules.questions_file import check_questions
 from questionnaires.decisions.rules.ranges import Unfit
-from questionnaires.decisions.rules.rulebook import RESPONSE, RESPONSE_FIELD
+from questionnaires.decisions.rules.rulebook import CONTRADICTION, RESPONSE, RESPONSE_FIELD
 from questionnaires.decisions.rules.scenario import exactly, is_probability
 from questionnaires.decisions.rules.variables import Role, Variable, some_of
 
@@ -50,16 +50,50 @@ def _check_answer(question: Variable, answer: Json) -> Iterator[Finding]:
             ("type",), f"The question's type is “{question.type}”, but the answer's is {given}."
         )
         return
+    faults = []
     for field in FIELDS[question.type]:
         try:
             if field not in answer:
                 raise Unfit(f"A {question.type} answer needs the field “{field}”.")
             _check_field(question, field, answer[field])
         except Unfit as fault:
-            yield RESPONSE.at((field,), str(fault))
+            faults.append(RESPONSE.at((field,), str(fault)))
+    yield from faults or _contradictions(question, answer)
     for field in answer:
         if field not in ("type", *FIELDS[question.type]):
             yield RESPONSE_FIELD.at((field,), f"{quoted(field)} is no field of a {question.type} answer.")
+
+
+def _contradictions(question: Variable, answer: JsonObject) -> Iterator[Finding]:
+    """Where an answer's fields, each of which fits, disagree with its probabilities."""
+    if "probabilities" not in FIELDS[question.type]:
+        return
+    field = "level" if question.type == "score" else "choice"
+    given = answer["probabilities"]
+    chances = {
+        option: exactly(given.get(str(position) if field == "level" else option, 0))
+        for option, position in question.options.items()
+    }
+    chosen, likeliest = question.read(answer[field]), max(chances, key=chances.__getitem__)
+    if chances[likeliest] - chances[chosen] > TOLERANCE:
+        yield CONTRADICTION.at(
+            (field,),
+            f"“{field}” is {quoted(chosen)}, with a probability of {float(chances[chosen]):g}, "
+            f"but {quoted(likeliest)} is likelier, with {float(chances[likeliest]):g}.",
+        )
+    elif abs(exactly(answer["confidence"]) - chances[chosen]) > TOLERANCE:
+        yield CONTRADICTION.at(
+            ("confidence",),
+            f"“confidence” is {quoted(answer['confidence'])}, but the probability of {quoted(chosen)} "
+            f"is {float(chances[chosen]):g}.",
+        )
+    if field == "level":
+        expected = sum(question.options[level] * chance for level, chance in chances.items())
+        if abs(exactly(answer["score"]) - expected) > TOLERANCE * sum(question.options.values()):
+            yield CONTRADICTION.at(
+                ("score",),
+                f"“score” is {quoted(answer['score'])}, but the probabilities make it {float(expected):g}.",
+            )
 
 
 def _check_field(question: Variable, field: str, given: Json) -> None:

@@ -47,6 +47,17 @@ CYCLE = RULES.error("decision.cycle", "Decisions depend on each other in a circl
 DEAD_ROW = RULES.warning(
     "decision.dead-row", "A row can never fire: nothing meets it, or the rows above take all that does."
 )
+CATCH_ALL = RULES.warning(
+    "decision.catch-all", "One row takes every case by itself, so the “otherwise” row can never fire."
+)
+SLIVER = RULES.warning(
+    "decision.sliver",
+    "Two ranges nearly meet, as `[0..600]` and `[601..700]` do, and what lies between falls to “otherwise”.",
+)
+KEYWORD = RULES.warning(
+    "decision.keyword",
+    "A name that tables read begins with a keyword of FEEL, such as `if`, which a strict DMN engine refuses.",
+)
 UNUSED = RULES.warning("decision.unused", "No table uses this input or helper.")
 
 INPUT = RULES.error(
@@ -55,6 +66,9 @@ INPUT = RULES.error(
 RESPONSE = RULES.error(
     "decision.response",
     "A pasted response lacks an answer, has one too many, or has one that does not fit its question.",
+)
+CONTRADICTION = RULES.warning(
+    "decision.response-contradiction", "The fields of an answer in a pasted response contradict each other."
 )
 RESPONSE_FIELD = RULES.warning(
     "decision.response-field", "An answer in a pasted response has a field that its type does not define."

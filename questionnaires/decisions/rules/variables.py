@@ -10,7 +10,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import islice
 
-from closer_cms.core.canonical import Json, JsonObject, compact
+from closer_cms.core.canonical import Json, JsonObject, compact, digest
 from closer_cms.core.values import as_object, is_number, listed, quoted
 from questionnaires.decisions.rules.content import content_text, is_structured
 from questionnaires.decisions.rules.questions import criteria_of
@@ -48,6 +48,11 @@ class Variable:
     @property
     def instructions(self) -> str:
         return content_text(self.declaration.get("instructions") or "")
+
+    @cached_property
+    def shape(self) -> str:
+        """A hash of all that tables can depend on, which leaves out instructions and descriptions."""
+        return digest([self.role, self.type, list(self.options), self._number_criteria.get("range")])
 
     @cached_property
     def options(self) -> dict[Value, int]:

@@ -50,7 +50,29 @@ def test_a_field_that_does_not_fit_is_named(name, field, value):
 
 
 def test_rounded_probabilities_pass():
-    assert checked("desk", {"probabilities": {"billing": 0.33, "care": 0.33, "engineering": 0.33}}) == []
+    thirds = {"billing": 0.33, "care": 0.33, "engineering": 0.33}
+    assert checked("desk", {"confidence": 0.333, "probabilities": thirds}) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "fields"),
+    [
+        ("desk", {"choice": "billing", "probabilities": {"care": 1}}, ["choice"]),
+        ("desk", {"choice": "care", "probabilities": {"care": 0.6, "billing": 0.4}}, ["confidence"]),
+        ("urgency", {"level": "soon", "score": 0, "probabilities": {"1": 1}}, ["score"]),
+        ("urgency", {"level": "soon", "score": 1, "probabilities": {"0": 1}}, ["level", "score"]),
+        (
+            "urgency",
+            {"level": "soon", "score": 0.6, "confidence": 0.6, "probabilities": {"0": 0.4, "1": 0.6}},
+            [],
+        ),
+    ],
+)
+def test_fields_that_contradict_each_other_are_a_warning(name, changes, fields):
+    findings = checked(name, changes)
+
+    assert found(findings) == [("decision.response-contradiction", f"/answers/{name}/{f}") for f in fields]
+    assert errors(findings) == []
 
 
 def test_an_extra_field_is_only_a_warning():
