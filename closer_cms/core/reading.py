@@ -85,6 +85,11 @@ class Decoded:
     code_page: str = ""
     """The encoding's name, if it is not Unicode and the text depends on it."""
 
+    def guess(self, way_out: str) -> Finding:
+        return GUESSED_ENCODING.at(
+            (), f"The file is not Unicode, and was read as {self.code_page}. {way_out}"
+        )
+
 
 def read_text(data: bytes, encoding: str = "") -> Decoded:
     """The text of a file. With no encoding given, it is one of `ENCODINGS`, told from the bytes."""

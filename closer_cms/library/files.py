@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PurePosixPath
 
 from closer_cms.core import limits, manifest
 from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding, errors
 from closer_cms.core.progress import with_progress
-from closer_cms.core.reading import UNKNOWN_FORMAT, read_bytes, read_json, unreadable
+from closer_cms.core.reading import UNKNOWN_FORMAT, parse_json, read_bytes, read_json, read_text, unreadable
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import Source
 from closer_cms.core.values import listed
@@ -21,6 +21,7 @@ from closer_cms.library.format import Format
 from closer_cms.library.formats import all_formats, format_of
 
 CONTENT_SUFFIXES = (".json", ".dmn")
+DRAFT_PREFIX = "draft-"
 WORKFLOW_MANIFEST = "workflow.manifest.json"
 
 Loaders = Mapping[str, Callable[[], bytes]]
@@ -41,7 +42,8 @@ class Reading:
         return errors(self.findings)
 
 
-def read_paths(paths: Iterable[Path], workflow: Json = None) -> list[Reading]:
+def read_paths(paths: Iterable[Path], workflow: Json = None, encoding: str = "") -> list[Reading]:
+    """`encoding` is that of the loose files, if it is not to be told from their bytes."""
     readings: list[Reading] = []
     loose: dict[str, Callable[[], bytes]] = {}
     for path in paths:
@@ -55,16 +57,17 @@ def read_paths(paths: Iterable[Path], workflow: Json = None) -> list[Reading]:
                 readings += _read_release(str(file.parent), _release_on_disk(file.parent), workflow)
             else:
                 loose[str(file)] = partial(read_bytes, file)
-    return readings + _read(loose, {}, workflow)
+    return readings + _read(loose, {}, workflow, encoding)
 
 
-def read_uploads(files: Mapping[str, bytes], workflow: Json = None) -> list[Reading]:
-    """Loose files, and releases as the zips that they are downloaded in."""
+def read_uploads(files: Mapping[str, bytes], workflow: Json = None, encoding: str = "") -> list[Reading]:
+    """Loose files, and zips: of a release, of a downloaded draft, or of any JSON files."""
     zips = [name for name in files if name.lower().endswith(".zip")]
-    readings = _read({name: partial(bytes, files[name]) for name in files if name not in zips}, {}, workflow)
+    loose = {name: partial(bytes, files[name]) for name in files if name not in zips}
+    readings = _read(loose, {}, workflow, encoding)
     for name in zips:
         try:
-            readings += _read_release(name, _release_in_zip(files[name]), workflow)
+            readings += _read_zip(name, _unzipped(files[name]), workflow, encoding)
         except Refused as refusal:
             readings.append(Reading(name, refusal.findings))
     return readings
@@ -105,21 +108,49 @@ def _release_on_disk(root: Path) -> Loaders:
     return {path: partial(read_bytes, file) for path, file in paths.items() if _is_of_release(path)}
 
 
-def _release_in_zip(data: bytes) -> Loaders:
+def _unzipped(data: bytes) -> dict[PurePosixPath, bytes]:
+    """The content files in a zip, without hidden ones."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [member for member in archive.infolist() if _is_of_release(member.filename)]
-            if sum(member.file_size for member in members) > limits.UNPACKED_XLSX_BYTES:
+            members = {
+                path: member
+                for member in archive.infolist()
+                if (path := PurePosixPath(member.filename.lstrip("/"))).suffix.lower() in CONTENT_SUFFIXES
+                and not any(part.startswith(".") for part in path.parts)
+            }
+            if sum(member.file_size for member in members.values()) > limits.UNPACKED_XLSX_BYTES:
                 raise unreadable(
                     "The zip unpacks to more than 100 MB, which is the limit. Import it in parts."
                 )
             # A bounded read: a member may be far larger than it claims.
-            files = {member.filename: archive.open(member).read(member.file_size) for member in members}
+            return {path: archive.open(member).read(member.file_size) for path, member in members.items()}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise unreadable("The zip is damaged or has a password. Download it again.") from error
-    if manifest.NAME not in files:
-        raise unreadable("The zip is no release: it has no manifest.json. Unpack it and choose its files.")
-    return {path: partial(bytes, content) for path, content in files.items()}
+
+
+def _read_zip(
+    name: str, files: Mapping[PurePosixPath, bytes], workflow: Json, encoding: str
+) -> list[Reading]:
+    if roots := sorted(path.parent for path in files if path.name == manifest.NAME):
+        return [
+            reading
+            for root in roots
+            for reading in _read_release(str(PurePath(name, root)), _release_under(root, files), workflow)
+        ]
+    # A draft's files are marked as such by their names, from which a decision set takes its id.
+    loose = {
+        str(PurePath(name, path.parent, path.name.removeprefix(DRAFT_PREFIX))): partial(bytes, data)
+        for path, data in files.items()
+        if path.suffix.lower() == ".json" and path.name != WORKFLOW_MANIFEST
+    }
+    if not loose:
+        raise unreadable("The zip holds no JSON file. Check it.")
+    return _read(loose, {}, workflow, encoding)
+
+
+def _release_under(root: PurePosixPath, files: Mapping[PurePosixPath, bytes]) -> Loaders:
+    inside = {str(path.relative_to(root)): data for path, data in files.items() if path.is_relative_to(root)}
+    return {path: partial(bytes, data) for path, data in inside.items() if _is_of_release(path)}
 
 
 def _read_release(root: str, loaders: Loaders, workflow: Json) -> list[Reading]:
@@ -144,7 +175,9 @@ def _read_release(root: str, loaders: Loaders, workflow: Json) -> list[Reading]:
     return list(readings.values())
 
 
-def _read(loaders: Loaders, entries: Mapping[str, JsonObject], workflow: Json) -> list[Reading]:
+def _read(
+    loaders: Loaders, entries: Mapping[str, JsonObject], workflow: Json, encoding: str = ""
+) -> list[Reading]:
     readings = [Reading(path) for path in loaders]
     folders: dict[PurePath, dict[str, Json]] = defaultdict(dict)
     for reading in with_progress(readings, "Reading"):
@@ -153,18 +186,24 @@ def _read(loaders: Loaders, entries: Mapping[str, JsonObject], workflow: Json) -
             reading.data = loaders[reading.path]()
             if reading.path in entries and path.suffix != ".json":
                 continue  # made from the JSON beside it, so its sum is all there is to check
-            data = folders[path.parent][path.name] = read_json(reading.data)
+            decoded = read_text(reading.data, encoding)
+            data = folders[path.parent][path.name] = parse_json(decoded.text)
         except Refused as refusal:
             reading.findings += refusal.findings
             continue
+        if decoded.code_page and not encoding:
+            reading.findings.append(decoded.guess("If letters look wrong, save it as UTF-8."))
         reading.format = format_of(data)
         if reading.format:
             reading.source = Source(
                 path.name, data, folders[path.parent], entries.get(reading.path), workflow
             )
         else:
-            nouns = listed((format.noun for format in all_formats()), "or")
-            reading.findings.append(
-                UNKNOWN_FORMAT.at((), f"This is JSON, but not a {nouns}. Check the file.")
-            )
+            reading.findings.append(UNKNOWN_FORMAT.at((), _why_unknown(data)))
     return readings
+
+
+def _why_unknown(data: Json) -> str:
+    nouns = listed((format.noun for format in all_formats()), "or")
+    near_misses = filter(None, (format.near_miss(data) for format in all_formats()))
+    return next(near_misses, f"This is JSON, but not a {nouns}. Check the file.")

@@ -19,6 +19,10 @@ class FileHooks(BaseFormat):
     @abstractmethod
     def recognises(self, data: Json) -> bool: ...
 
+    def near_miss(self, data: Json) -> str:
+        """What to change in JSON that no format recognises but that is nearly this format's. Else empty."""
+        return ""
+
     @abstractmethod
     def check_file(self, source: Source) -> Iterable[Finding]:
         """Every finding, placed in the file. A `file.unreadable` error also stops an import to repair."""
