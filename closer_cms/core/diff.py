@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
-from typing import Literal
+from typing import Literal, TypeVar
 
 from rapidfuzz.distance import LCSseq
 
@@ -16,12 +16,15 @@ from closer_cms.core.values import quoted
 IDENTITY_KEYS = ("id", "value", "name")
 MOST_WORDS_COMPARED = 5_000  # aligning takes time and memory by the square
 
+Member = TypeVar("Member")
 SpacedWord = tuple[str, str]  # a word or a sign, and the space after it
 
 
 @dataclass(frozen=True)
 class Span:
-    kind: Literal["same", "removed", "added"]
+    kind: Literal["same", "removed", "added", "new"]
+    """Text that is "new" is stressed, and the span after it says what it was."""
+
     text: str
 
 
@@ -30,9 +33,24 @@ class Difference:
     place: Place
     kind: Literal["changed", "added", "removed", "moved"]
     spans: list[Span]
+    label: str = ""
+    """What the format's editor calls the place. Without it, the place is spelled out."""
+
+    @property
+    def sentence(self) -> str:
+        """As plain text, where nothing can be struck through."""
+        old, new = (
+            "".join(span.text for span in self.spans if span.kind != other) for other in ("added", "removed")
+        )
+        if self.kind == "removed":
+            return f"{self.where} removed: {old}"
+        was = f" (was: {old})" if self.kind == "changed" and old != new else ""
+        return f"{self.where or 'Order'}{' added' * (self.kind == 'added')}: {new}{was}"
 
     @property
     def where(self) -> str:
+        if self.label:
+            return self.label
         steps = (str(step + 1) if isinstance(step, int) else _spelled_out(step) for step in self.place)
         return " › ".join(steps)
 
@@ -79,6 +97,44 @@ def differences(old: Json, new: Json, place: Place = ()) -> Iterator[Difference]
         yield Difference(place, "changed", word_diff(in_words(old), in_words(new)))
 
 
+def text_difference(label: str, old: Json, new: Json) -> Iterator[Difference]:
+    """The change of one field, word by word, under the name that its editor gives it."""
+    before, after = ("" if value is None else in_words(value) for value in (old, new))
+    if before != after:
+        kind: Literal["changed", "added", "removed"] = (
+            "changed" if before and after else "added" if after else "removed"
+        )
+        yield Difference((), kind, word_diff(before, after), label)
+
+
+def was_now(old: str, new: str) -> list[Span]:
+    """Such as “at least 5 (was: more than 5)”, for a phrase that is not read word by word."""
+    return [Span("same", new)] if old == new else [Span("new", new), Span("same", f" (was: {old})")]
+
+
+def paired(
+    old: Sequence[Member], new: Sequence[Member], *keys: Callable[[Member], Hashable]
+) -> dict[int, int]:
+    """For each new member that has one, its old index: by the first key, what is left by the next, and so on."""
+    origin: dict[int, int] = {}
+    for identify in keys:
+        taken = set(origin.values())
+        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        for index, member in enumerate(old):
+            if index not in taken:
+                waiting[identify(member)].append(index)
+        for index, member in enumerate(new):
+            if index not in origin and (candidates := waiting[identify(member)]):
+                origin[index] = candidates.popleft()
+    return origin
+
+
+def moved(origin: dict[int, int]) -> list[int]:
+    """The fewest new indexes that must have moved, for members that `paired` has matched."""
+    staying = sorted(origin)
+    return [staying[at] for at in out_of_order(sorted(origin.values()), [origin[index] for index in staying])]
+
+
 def out_of_order(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[int]:
     """The fewest indexes of `after` that must have moved, for two orders of the same things."""
     rank = {member: index for index, member in enumerate(before)}
@@ -104,7 +160,7 @@ def _whole(value: Json, place: Place, kind: Literal["added", "removed"]) -> Diff
 
 
 def _list_differences(old: list[Json], new: list[Json], place: Place) -> Iterator[Difference]:
-    origin = _pair_up(old, new)
+    origin = paired(old, new, compact, _identity)
     kept = set(origin.values())
     for index, member in enumerate(old):
         if index not in kept:
@@ -114,25 +170,8 @@ def _list_differences(old: list[Json], new: list[Json], place: Place) -> Iterato
             yield from differences(old[origin[index]], member, (*place, index))
         else:
             yield _whole(member, (*place, index), "added")
-    staying = sorted(origin)
-    for position in out_of_order(sorted(kept), [origin[index] for index in staying]):
-        index = staying[position]
+    for index in moved(origin):
         yield _move(new[index], origin[index], index, place)
-
-
-def _pair_up(old: list[Json], new: list[Json]) -> dict[int, int]:
-    """For each new member that has one, its old index: by content, then by id, then by position."""
-    origin: dict[int, int] = {}
-    for identify in (compact, _identity):
-        taken = set(origin.values())
-        waiting: dict[str | None, deque[int]] = defaultdict(deque)
-        for index, member in enumerate(old):
-            if index not in taken:
-                waiting[identify(member)].append(index)
-        for index, member in enumerate(new):
-            if index not in origin and (candidates := waiting[identify(member)]):
-                origin[index] = candidates.popleft()
-    return origin
 
 
 def _identity(member: Json) -> str | None:

@@ -123,7 +123,7 @@ def test_validate_reads_rules_beside_their_questions(cli, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "changes"),
     [
-        (question("noul"), question("date"), ["changes its type from noul to date"]),
+        (question("noul"), question("date"), ["changes its type from “yes or no” to “date”"]),
         (question("score", ["a", "b"]), question("score", ["b", "a"]), ["changes its levels"]),
         (question("number", {"range": "]0..1["}), question("number", {"range": "(0..1.0)"}), []),
         (
