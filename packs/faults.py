@@ -6,7 +6,7 @@ from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core import limits
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.file_names import as_on_disk
-from closer_cms.core.findings import Finding, errors
+from closer_cms.core.findings import Finding, brought_in
 from closer_cms.core.reading import UNREADABLE
 from closer_cms.core.values import quoted
 from closer_cms.library.contents import Contents, Fault
@@ -16,10 +16,9 @@ from packs.models import FORMAT_NAME
 from packs.namesakes import ids_elsewhere
 from packs.rules import book, counts
 from packs.rules.header import file_header, file_name_of, plan_of
-from packs.rules.pack_checks import check_header, repeated_id, repeated_text
+from packs.rules.pack_checks import BINDING_POLICIES, check_header, repeated_id, repeated_text
 from packs.rules.plan import Plan, check_plan
 from packs.rules.question_checks import check_question
-from packs.rules.questions import plain_text
 
 
 def all_faults(pack: Contents) -> list[Fault]:
@@ -33,9 +32,7 @@ def all_faults(pack: Contents) -> list[Fault]:
     present = [*pack.live, *pack.on(Shelf.BENCH)]
     for item in present:
         faults += Fault.on(item, check_question(item.content, plan, on_bench=not item.is_live))
-    for item, finding in _repeats(ids_elsewhere(pack, present), settled=[], arriving=present):
-        faults += Fault.on(item, [finding])
-    return faults
+    return [*faults, *_repeated_ids(ids_elsewhere(pack, present), [], present), *_repeated_texts([], present)]
 
 
 def header_findings(header: JsonObject) -> list[Finding]:
@@ -49,20 +46,32 @@ def new_faults(draft: Draft) -> Iterator[Finding]:
     for edit in edits:
         yield from Fault.on(edit.item, _brought_in(edit, plan))
 
-    arriving = {id(edit.item): edit.item for edit in edits if _claims_its_id(edit) or _changes_its_text(edit)}
-    settled = [item for item in draft.items[1:] if not item.is_removed and id(item) not in arriving]
-    in_order = sorted(arriving.values(), key=lambda item: not item.is_live)
-    elsewhere = ids_elsewhere(draft, [edit.item for edit in edits if _claims_its_id(edit)])
-    for item, finding in _repeats(elsewhere, settled, in_order) if arriving else ():
-        yield from Fault.on(item, [finding])
+    yield from _new_repeats(draft, edits)
+    if any(_may_add_to_a_count(edit) for edit in edits):
+        before, after = (
+            counts.tallies_of(draft.counts(Shelf.LIVE, before=old), plan) for old in (True, False)
+        )
+        yield from counts.overruns_brought_in(draft.header.label, before, after)
 
-    if any(map(_may_add_to_a_count, edits)):
-        live = [item.content for item in draft.live]
-        yield from counts.new_overruns(draft.header.label, draft.live_before(), live, plan)
+
+def _new_repeats(draft: Draft, edits: Sequence[Edit]) -> Iterator[Fault]:
+    """A repeat is new to a question that takes up its id or its text, whoever else had them already."""
+    new_ids = [edit.item for edit in edits if _claims_its_id(edit)]
+    new_texts = [edit.item for edit in edits if _claims_its_text(edit)]
+    holders = _others(draft.having("key", {item.key for item in new_ids}), new_ids)
+    yield from _repeated_ids(ids_elsewhere(draft, new_ids), holders, new_ids)
+    askers = _others(draft.having("repeat_key", {item.repeat_key for item in new_texts} - {""}), new_texts)
+    yield from _repeated_texts(askers, new_texts)
+
+
+def _others(items: Sequence[Item], besides: Sequence[Item]) -> list[Item]:
+    left_out = set(map(id, besides))
+    return [item for item in items if not (item.is_header or item.is_removed or id(item) in left_out)]
 
 
 def forbidden_in_header(actor: Actor, draft: Draft) -> Iterator[Finding]:
-    if sum(not item.is_removed for item in draft.items[1:]) > limits.PACK_QUESTIONS:
+    grows = any(not edit.before or edit.before.shelf == Shelf.REMOVED for edit in draft.edits)
+    if grows and (draft.counts(Shelf.LIVE) + draft.counts(Shelf.BENCH)).total() > limits.PACK_QUESTIONS:
         yield UNREADABLE.at((), f"A pack and its bench hold at most {limits.PACK_QUESTIONS:,} questions.")
     header, before = draft.header, draft.before(draft.header)
     if header.is_removed or (before and before.content == header.content and before.shelf == header.shelf):
@@ -81,7 +90,7 @@ def forbidden_in_header(actor: Actor, draft: Draft) -> Iterator[Finding]:
 def _unaided_plan(pack_id: str, wanted: Plan) -> Plan:
     """The nearest plan that needs no lead: a standard one, with whatever policies it adds to that."""
     standard = Plan.standard(pack_id, wanted.access)
-    binding = standard.policies.keys() - {"content_policy"}
+    binding = standard.policies.keys() & BINDING_POLICIES
     return standard.updated_by(
         {name: value for name, value in wanted.policies.items() if name not in binding}
     )
@@ -94,8 +103,7 @@ def _brought_in(edit: Edit, plan: Plan) -> list[Finding]:
     else:
         now = list(check_question(item.content, plan, on_bench=not item.is_live))
         old = list(check_question(before.content, plan)) if before and not edit.comes_into_use else []
-    known = {(finding.rule, finding.place) for finding in old}
-    return [finding for finding in errors(now) if (finding.rule, finding.place) not in known]
+    return brought_in(old, now)
 
 
 def _may_add_to_a_count(edit: Edit) -> bool:
@@ -110,24 +118,36 @@ def _claims_its_id(edit: Edit) -> bool:
     return is_new_here and not item.is_header
 
 
-def _changes_its_text(edit: Edit) -> bool:
-    return edit.before is not None and edit.before.content.get("text") != edit.item.content.get("text")
+def _claims_its_text(edit: Edit) -> bool:
+    item, before = edit.item, edit.before
+    if not before or before.shelf == Shelf.REMOVED or edit.comes_into_use:
+        return not item.is_header
+    return item.document.format.repeat_key(item.kind, before.content) != item.repeat_key
 
 
-def _repeats(
+def _repeated_ids(
     elsewhere: dict[str, str], settled: Sequence[Item], arriving: Sequence[Item]
-) -> Iterator[tuple[Item, Finding]]:
-    """Each arriving question that repeats a settled one, an earlier arrival, or an id from `elsewhere`."""
-    ids = elsewhere | {item.key: quoted(item.label) for item in settled if item.key}
-    texts = {plain_text(item.label): item for item in sorted(settled, key=lambda item: item.is_live)}
-    for item in arriving:
-        if item.key in ids:
-            yield item, repeated_id(item.key, ids[item.key])
+) -> Iterator[Fault]:
+    """Each arriving question with the id of a settled one, of an earlier arrival, or from `elsewhere`."""
+    owners = elsewhere | {item.key: quoted(item.label) for item in settled if item.key}
+    for item in _in_use_first(arriving):
+        if item.key in owners:
+            yield from Fault.on(item, [repeated_id(item.key, owners[item.key])])
         elif item.key:
-            ids[item.key] = quoted(item.label)
-        twin = texts.setdefault(plain_text(item.label), item)
-        if twin is not item and item.label.strip():
+            owners[item.key] = quoted(item.label)
+
+
+def _repeated_texts(settled: Sequence[Item], arriving: Sequence[Item]) -> Iterator[Fault]:
+    """An error between two questions in use, and a warning where one is on the bench."""
+    askers = {item.repeat_key: item for item in reversed(_in_use_first(settled))}
+    for item in _in_use_first(arriving):
+        twin = askers.setdefault(item.repeat_key, item)
+        if twin is not item and item.repeat_key:
             finding = repeated_text(twin.name)
-            yield item, finding if item.is_live and twin.is_live else finding.as_warning()
-            if item.is_live:
-                texts[plain_text(item.label)] = twin if twin.is_live else item
+            yield from Fault.on(item, [finding if item.is_live and twin.is_live else finding.as_warning()])
+            if item.is_live and not twin.is_live:
+                askers[item.repeat_key] = item
+
+
+def _in_use_first(items: Sequence[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: not item.is_live)

@@ -1,7 +1,7 @@
-"""Question ids are unique across all packs, since the app stores answers by id alone."""
+"""Finds the questions in other packs that have the same id. The app stores answers by id alone."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db.models import Exists, OuterRef
 
@@ -9,6 +9,7 @@ from closer_cms.core.sources import QUESTION
 from closer_cms.library.contents import Contents
 from closer_cms.library.draft import Draft
 from closer_cms.library.models import Item
+from closer_cms.storage.among import among
 from packs.models import FORMAT_NAME
 
 
@@ -17,7 +18,7 @@ def ids_elsewhere(pack: Contents, items: Sequence[Item]) -> dict[str, str]:
     keys = {item.key for item in items if item.key}
     shipped_here = {item.key for item in items if item.has_shipped}
     if isinstance(pack, Draft):  # whose ids may not be stored yet
-        namesakes = _questions_by_id(keys, apart_from=pack.document.pk)
+        namesakes = _questions_by_id(among(keys), apart_from=pack.document.pk)
     else:
         namesakes = pack.cohort.look_up(_sharing_an_id_with)
     return {
@@ -35,7 +36,8 @@ def _sharing_an_id_with(packs: Sequence[int]) -> Mapping[str, list[Item]]:
     return _questions_by_id(own.filter(Exists(elsewhere)).values_list("key", flat=True))
 
 
-def _questions_by_id(keys: Iterable[str], apart_from: int | None = None) -> Mapping[str, list[Item]]:
+def _questions_by_id(keys: object, apart_from: int | None = None) -> Mapping[str, list[Item]]:
+    """`keys` is whatever `__in` takes."""
     found = defaultdict(list)
     # By id alone: given more to go on, SQLite walks through every pack rather than use the index.
     items = Item.objects.filter(key__in=keys).exclude(document=apart_from).order_by()

@@ -10,6 +10,7 @@ from django.utils.module_loading import import_string
 from closer_cms.core.canonical import Json, JsonObject, digest
 from closer_cms.core.findings import RuleBook
 from closer_cms.core.sources import Summary
+from closer_cms.core.values import texts_in
 
 
 class BaseFormat(ABC):
@@ -48,6 +49,18 @@ class BaseFormat(ABC):
     @abstractmethod
     def summarise(self, kind: str, content: JsonObject) -> Summary:
         """A header's key and label are its document's id and title."""
+
+    def search_text(self, kind: str, content: JsonObject) -> str:
+        """What a search of the library matches."""
+        return "\n".join([self.summarise(kind, content).key, *texts_in(content)]).casefold()
+
+    def repeat_key(self, kind: str, content: JsonObject) -> str:
+        """Equal for items that repeat each other. It is indexed, so that a save finds repeats at once."""
+        return ""
+
+    def count_key(self, kind: str, content: JsonObject) -> str:
+        """Equal for items that count towards the same limits. It is indexed, so that a save counts at once."""
+        return ""
 
     def words(self, kind: str, content: JsonObject) -> Json:
         """The part of the content that a verdict covers."""

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar, cast
 
 from closer_cms.core.findings import Finding
 from closer_cms.library.models import Document, Item, Shelf
+from closer_cms.storage.among import among
 
 Found = TypeVar("Found")
 
@@ -73,7 +74,7 @@ class Contents:
     def one_at_a_time(cls, documents: Iterable[Document]) -> Iterator[Self]:
         """In one query, oldest document first, and without holding them all in memory."""
         by_key = {document.pk: document for document in documents}
-        cohort, rows = Cohort(*by_key), Item.objects.filter(document__in=by_key).iterator()
+        cohort, rows = Cohort(*by_key), Item.objects.filter(document__in=among(by_key)).iterator()
         for key, own in groupby(rows, lambda item: item.document_id):
             items = list(own)
             for item in items:

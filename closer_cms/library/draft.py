@@ -1,15 +1,20 @@
 """The working copy that an action changes. Nothing is stored until the whole change has been judged."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
+
+from django.db.models import Count, Q, QuerySet, Subquery
 
 from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.core.refusals import Refused, Stale
-from closer_cms.core.sources import QUESTION
-from closer_cms.core.values import texts_in
+from closer_cms.core.sources import HEADER, QUESTION
 from closer_cms.library.contents import Contents
+from closer_cms.library.derived import derived_columns
 from closer_cms.library.models import Document, Item, Shelf
+from closer_cms.storage.among import among
 
 
 @dataclass(frozen=True)
@@ -44,25 +49,92 @@ class StaleItem(Stale):
         self.item = item
 
 
-class Draft(Contents):
-    """Content is never changed in place: `update` takes a new object, and the old one is the "before"."""
+class DeletedItem(Refused):
+    def __init__(self, item: Item) -> None:
+        deed = "retired" if item.has_shipped else "deleted"
+        super().__init__(f"{item.name} has been {deed}. Nothing of yours has been saved.")
+        self.item = item
 
-    def __init__(self, document: Document, items: list[Item]) -> None:
+
+class Draft(Contents):
+    """Content is never changed in place: `update` takes a new object, and the old one is the "before".
+
+    A draft `around` a few items reads the others only once `items` is used. `having` and `counts` answer
+    without them, so a small change costs the same in a document of any size.
+    """
+
+    _items: list[Item]
+
+    def __init__(self, document: Document, items: list[Item], *, is_whole: bool = True) -> None:
         super().__init__(document, items)
         self.summary = ""
         """What the history will call this change."""
 
+        self.is_whole = is_whole
         self._stored_items = list(items)
+        self._by_pk = {item.pk: item for item in items}
         self._touched: dict[int, Edit] = {}  # by id(), since a new item has no primary key yet
 
-    def item(self, wanted: Item, stamp: str | None = None) -> Item:
-        """The draft's own copy of an item. With a stamp, it must not have changed since that was taken."""
-        item = self._by_pk.get(wanted.pk)
+    @classmethod
+    def around(cls, document: Document, items: Iterable[Item]) -> Self:
+        """With the header and those items."""
+        header = Item.objects.filter(document=document, position=0).values("pk")[:1]
+        rows = Item.objects.filter(Q(pk=Subquery(header)) | Q(pk__in=among(item.pk for item in items)))
+        return cls(document, _own(document, rows), is_whole=False)
+
+    @property
+    def items(self) -> list[Item]:
+        if not self.is_whole:
+            added = self._items[len(self._stored_items) :]
+            self._stored_items = self._adopt(self.document.items.all())
+            self._items, self.is_whole = [*self._stored_items, *added], True
+        return self._items
+
+    @items.setter
+    def items(self, items: list[Item]) -> None:
+        self._items = items
+
+    @property
+    def header(self) -> Item:
+        return self._items[0]
+
+    def item(self, wanted: Item, stamp: str | None = None, *, even_deleted: bool = False) -> Item:
+        """The draft's own copy of an item. With a form's stamp, it must be in use or benched, and unchanged."""
+        item = self._by_pk.get(wanted.pk) or next((item for item in self.items if item == wanted), None)
         if item is None:
             raise Stale(f"{wanted.name} is no longer in {self.document}. Reload the page.")
+        if stamp is not None and item.is_removed and not (even_deleted or item.is_header):
+            raise DeletedItem(item)
         if stamp is not None and stamp != item.stamp:
             raise StaleItem(item)
         return item
+
+    def having(self, column: str, values: Collection[str]) -> list[Item]:
+        """The items, as the draft has them, whose `key` or `repeat_key` is among the values."""
+        if not values:
+            return []
+        found = self._items
+        if not self.is_whole:
+            # Told the document too, SQLite would walk through it rather than use the index of keys.
+            rows = Item.objects.all() if column == "key" else self.document.items.all()
+            stored = self._adopt(_own(self.document, rows.filter(**{f"{column}__in": among(values)})))
+            found = list(
+                {id(item): item for item in [*stored, *(e.item for e in self._touched.values())]}.values()
+            )
+        matching = (item for item in found if getattr(item, column) in values)
+        return sorted(matching, key=lambda item: item.position)
+
+    def counts(self, shelf: str, *, before: bool = False) -> Counter[str]:
+        """How many items besides the header are on that shelf, by `count_key`: now, or as stored."""
+        if self.is_whole and not before:
+            return Counter(item.count_key for item in self._items[1:] if item.shelf == shelf)
+        counts = Counter({key: count for (on, key), count in self._stored_counts.items() if on == shelf})
+        for edit in () if before else (edit for edit in self._touched.values() if not edit.item.is_header):
+            if edit.before and edit.before.shelf == shelf:
+                counts[self.format.count_key(edit.item.kind, edit.before.content)] -= 1
+            if edit.item.shelf == shelf:
+                counts[edit.item.count_key] += 1
+        return +counts
 
     def add(
         self,
@@ -74,9 +146,11 @@ class Draft(Contents):
         copy_of: Item | None = None,
     ) -> Item:
         """Name the original of a copy, so that its writers cannot approve their words in it."""
-        item = Item(document=self.document, kind=kind, shelf=shelf, position=len(self.items))
+        place = self.items.index(after) + 1 if after else len(self._items)
+        unread = 0 if self.is_whole else len(self._stored_order) - len(self._stored_items)
+        item = Item(document=self.document, kind=kind, shelf=shelf, position=unread + len(self._items))
         item.writers = list(copy_of.writers) if copy_of else []
-        self.items.insert(self.items.index(after) + 1 if after else len(self.items), item)
+        self._items.insert(place, item)
         self._touched[id(item)] = Edit(item, None)
         self._fill(item, content)
         return item
@@ -103,8 +177,8 @@ class Draft(Contents):
         for item in items:
             if item.has_shipped:
                 raise Refused(f"{item.name} has shipped in {other.document}, so it stays there. Copy it.")
-            item.document = self.document
             self.items.append(item)
+            item.document = self.document
             self._touched[id(item)] = Edit(item, None)
         other.items = [item for item in other.items if item.document is other.document]
 
@@ -121,12 +195,26 @@ class Draft(Contents):
 
     @property
     def is_reordered(self) -> bool:
-        return list(map(id, self.items)) != list(map(id, self._stored_items))
+        return list(map(id, self._items)) != list(map(id, self._stored_items))
 
     @property
     def moves_stored_items(self) -> bool:
         """Other than by adding new ones between them."""
-        return [item for item in self.items if item.pk] != self._stored_items
+        return [item for item in self._items if item.pk] != self._stored_items
+
+    def renumber(self) -> list[Item]:
+        """Give each item the position of its place, and return those that this changes."""
+        places = enumerate(self._items) if self.is_whole else ()
+        moved = [(position, item) for position, item in places if item.position != position]
+        for position, item in moved:
+            item.position = position
+        return [item for _, item in moved]
+
+    def order(self) -> list[int]:
+        """Every item's primary key, once the new ones have theirs."""
+        if self.is_whole:
+            return [item.pk for item in self._items]
+        return [*self._stored_order, *(item.pk for item in self._items[len(self._stored_items) :])]
 
     def before(self, item: Item) -> Version | None:
         edit = self._touched.get(id(item))
@@ -138,16 +226,33 @@ class Draft(Contents):
         return [version.content for version in versions if version and version.shelf == Shelf.LIVE]
 
     @cached_property
-    def _by_pk(self) -> dict[int, Item]:
-        return {item.pk: item for item in self._stored_items}
+    def _stored_order(self) -> list[int]:
+        return list(self.document.items.values_list("pk", flat=True))
+
+    @cached_property
+    def _stored_counts(self) -> Counter[tuple[str, str]]:
+        if not self.document.pk:
+            return Counter()
+        # The header is taken off afterwards: the index alone can answer only while no other column is asked.
+        rows = self.document.items.order_by().values_list("shelf", "count_key").annotate(count=Count("*"))
+        counts = Counter({(shelf, key): count for shelf, key, count in rows})
+        if header := self.before(self.header):
+            counts[header.shelf, self.format.count_key(HEADER, header.content)] -= 1
+        return counts
+
+    def _adopt(self, rows: Iterable[Item]) -> list[Item]:
+        """Each row, or the copy of it that the draft has already."""
+        return [self._by_pk.setdefault(row.pk, row) for row in rows]
 
     def _fill(self, item: Item, content: JsonObject) -> None:
         item.content = self.format.tidy(item.kind, content)
-        summary = self.format.summarise(item.kind, item.content)
-        item.key, item.label, item.group, item.facets = (
-            summary.key,
-            summary.label,
-            summary.group,
-            summary.facets,
-        )
-        item.search_text = "\n".join([item.key, *texts_in(item.content)]).casefold()
+        vars(item).update(derived_columns(self.format, item.kind, item.content))
+
+
+def _own(document: Document, rows: QuerySet[Item]) -> list[Item]:
+    own = sorted(
+        (row for row in rows.order_by() if row.document_id == document.pk), key=lambda row: row.position
+    )
+    for row in own:
+        row.document = document
+    return own

@@ -23,8 +23,10 @@ SHIPPED_ID = RULES.error(
 
 
 def check_identity(actor: Actor, draft: Draft) -> Iterator[Fault]:
-    shipped = {(item.kind, item.key) for item in draft.items if item.has_shipped}
-    for edit in draft.edits:
+    edits = draft.edits
+    taken_up = {edit.item.key for edit in edits if _takes_up_its_id(edit)}
+    shipped = {(item.kind, item.key) for item in draft.having("key", taken_up) if item.has_shipped}
+    for edit in edits:
         item, found = edit.item, []
         if len(item.key) > limits.ID_LENGTH:
             message = f"The id {quoted(item.key)} has more than {limits.ID_LENGTH} characters. Shorten it."

@@ -84,12 +84,14 @@ class Item(models.Model):
     content = ExactJSONField()
     replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="replacements")
 
-    # Derived from the content on every write. Ids are not unique: an import to repair may repeat one.
+    # Derived from the content, in derived.py. Ids are not unique: an import to repair may repeat one.
     key = models.TextField("id", db_index=True)
     label = models.TextField()
     group = models.CharField(max_length=40)
     facets = models.JSONField(default=dict)
     search_text = models.TextField()
+    repeat_key = models.CharField(max_length=64, default="")
+    count_key = models.CharField(max_length=40, default="")
     words_hash = models.CharField(max_length=64, help_text="What a verdict names. Empty: nothing to review.")
     writers = ExactJSONField(default=list, help_text="Who changed the words since their last approval.")
 
@@ -101,7 +103,11 @@ class Item(models.Model):
 
     class Meta:
         ordering = ["document_id", "position"]
-        indexes = [models.Index(fields=["document", "position"])]
+        indexes = [
+            models.Index(fields=["document", "position"]),
+            models.Index(fields=["document", "repeat_key"], name="items_by_repeat_key"),
+            models.Index(fields=["document", "shelf", "count_key"], name="items_by_count_key"),
+        ]
 
     def __str__(self) -> str:
         return self.label or self.key or "(no text)"

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from closer_cms.core.canonical import Json, JsonObject
+from closer_cms.core.canonical import Json, JsonObject, digest
 from closer_cms.core.sources import HEADER, Summary
 from closer_cms.core.values import as_list, as_object, as_text
 from closer_cms.library.base_format import BaseFormat
-from packs.rules import questions
+from packs.rules import counts, questions, search
+from packs.rules.fields import PLAIN_FIELDS
 from packs.rules.header import header_words, pack_id_of, plan_of, stored_header
 
 
@@ -19,10 +20,29 @@ class PackItems(BaseFormat):
     def summarise(self, kind: str, content: JsonObject) -> Summary:
         if kind == HEADER:
             return Summary(pack_id_of(content), as_text(content["header"].get("title")))
-        facets = {name: as_text(content.get(name)) for name in ("type", "access", "depth")}
+        facets = {field.key: as_text(content.get(field.key)) for field in PLAIN_FIELDS if field.choices}
+        facets["tags"] = search.tags_text(content)
         return Summary(
             as_text(content.get("id")), as_text(content.get("text")), questions.day_of(content), facets
         )
+
+    def search_text(self, kind: str, content: JsonObject) -> str:
+        return "" if kind == HEADER else search.search_text(content)
+
+    def repeat_key(self, kind: str, content: JsonObject) -> str:
+        text = "" if kind == HEADER else as_text(content.get("text"))
+        return digest(questions.plain_text(text))[:32] if text.strip() else ""
+
+    def count_key(self, kind: str, content: JsonObject) -> str:
+        return "" if kind == HEADER else counts.count_key(content)
+
+    def with_words_of(self, kind: str, current: JsonObject, older: JsonObject) -> JsonObject:
+        if kind == HEADER:
+            return self.with_key(kind, current | {"header": older["header"]}, pack_id_of(current))
+        return questions.with_words_of(current, older)
+
+    def with_key(self, kind: str, content: JsonObject, key: str) -> JsonObject:
+        return content | ({"header": content["header"] | {"id": key}} if kind == HEADER else {"id": key})
 
     def words(self, kind: str, content: JsonObject) -> Json:
         if kind == HEADER:

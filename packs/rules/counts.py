@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from closer_cms.core.canonical import Json, JsonObject
-from closer_cms.core.findings import Finding, Rule
+from closer_cms.core.findings import Finding, Rule, brought_in
 from closer_cms.core.values import as_text, listed
 from packs.rules import book
 from packs.rules.plan import TARGET_MIX, Plan, is_wildcard_pool, wildcard_pool_finding
-from packs.rules.questions import is_wildcard
+from packs.rules.questions import ACCESSES, WILDCARD, is_wildcard
 
 SMALLEST_PACK_WITH_A_MIX = 30
 MIX_TOLERANCE = 0.2
@@ -23,7 +23,7 @@ class Tally:
     limit: int
     exact: bool
     rule: Rule
-    way_out: str
+    way_out: str = "Make room for it"
 
     @property
     def is_over(self) -> bool:
@@ -40,6 +40,7 @@ class Tally:
         return self.rule.at(
             ("questions",),
             f"The pack has {self.count} {self.noun} and its plan {bound} {self.limit}. {advice}",
+            extent=self.count - self.limit,
         )
 
 
@@ -48,28 +49,43 @@ def counted_as(question: JsonObject) -> tuple[Json, Json, bool]:
     return question.get("access"), question.get("type"), is_wildcard(question)
 
 
+def count_key(question: JsonObject) -> str:
+    """The same as a few words, such as "free written", which the database can count by."""
+    access, kind, wildcard = counted_as(question)
+    words = [access if access in ACCESSES else "", "written" * (kind == "written"), WILDCARD * wildcard]
+    return " ".join(filter(None, words))
+
+
 def tallies(questions: Sequence[JsonObject], plan: Plan) -> list[Tally]:
-    ordinary = [q for q in questions if not is_wildcard(q)] if plan.daily else questions
-    accesses = [question.get("access") for question in ordinary]
-    written = sum(question.get("type") == "written" for question in questions)
-    split, of_days = (book.DAILY_COUNTS, " weekday") if plan.daily else (book.SPLIT, "")
-    replace = "Replace one of them"
-    found = [Tally("total", "questions", len(questions), plan.total, False, book.TOO_MANY, replace)]
+    return tallies_of(Counter(map(count_key, questions)), plan)
+
+
+def tallies_of(counts: Counter[str], plan: Plan) -> list[Tally]:
+    """`counts` says how many questions have each `count_key`."""
+
+    def count(word: str, without: str = "") -> int:
+        return sum(size for key, size in counts.items() if word in key.split() and without not in key.split())
+
+    split, of_days, apart = (book.DAILY_COUNTS, " weekday", WILDCARD) if plan.daily else (book.SPLIT, "", "")
+    found = [Tally("total", "questions", counts.total(), plan.total, False, book.TOO_MANY)]
     for access, limit in (("free", plan.free), ("premium", plan.premium)):
         if plan.access == "mixed" or (plan.access == access and (plan.exact or limit < plan.total)):
-            noun, swap = f"{access}{of_days} questions", f"Swap with a {access} one"
-            found.append(Tally(access, noun, accesses.count(access), limit, plan.exact, split, swap))
+            noun = f"{access}{of_days} questions"
+            found.append(Tally(access, noun, count(access, apart), limit, plan.exact, split))
     if plan.daily:
-        wildcards = len(questions) - len(ordinary)
-        found.append(Tally("wildcards", "wildcards", wildcards, plan.wildcards, plan.exact, split, replace))
+        found.append(Tally("wildcards", "wildcards", count(WILDCARD), plan.wildcards, plan.exact, split))
     if "written" in plan.allowed_types:
         rule = book.TOO_MANY_WRITTEN
-        found.append(Tally("written", "written questions", written, plan.written, False, rule, replace))
+        found.append(Tally("written", "written questions", count("written"), plan.written, False, rule))
     return found
 
 
 def overruns(questions: Sequence[JsonObject], plan: Plan) -> list[Finding]:
-    return [tally.finding() for tally in tallies(questions, plan) if tally.is_over]
+    return _overruns(tallies(questions, plan))
+
+
+def _overruns(found: Sequence[Tally]) -> list[Finding]:
+    return [tally.finding() for tally in found if tally.is_over]
 
 
 def shortfalls(questions: Sequence[JsonObject], plan: Plan) -> list[Finding]:
@@ -83,13 +99,17 @@ def shortfalls(questions: Sequence[JsonObject], plan: Plan) -> list[Finding]:
 def new_overruns(
     title: str, before: Sequence[JsonObject], after: Sequence[JsonObject], plan: Plan
 ) -> Iterator[Finding]:
+    return overruns_brought_in(title, tallies(before, plan), tallies(after, plan))
+
+
+def overruns_brought_in(title: str, before: Sequence[Tally], after: Sequence[Tally]) -> Iterator[Finding]:
     """The counts that a change takes above their limit, or further above it."""
-    for old, new in zip(tallies(before, plan), tallies(after, plan), strict=True):
-        if not new.is_over or new.count <= old.count:
+    for old, new in zip(before, after, strict=True):
+        if not brought_in(_overruns([old]), _overruns([new])):
             continue
         if new.count == old.count + 1:
             message = f"{title} already has {old.count} of {new.limit} {new.noun}. "
-            message += f"{new.way_out}, or keep this on the bench."
+            message += f"{new.way_out}, or keep it on the bench."
         else:
             message = f"{title} would have {new.count} {new.noun}, and its plan allows {new.limit}. "
             message += f"Change {new.count - max(old.count, new.limit)} of them, or keep them on the bench."

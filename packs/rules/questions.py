@@ -108,3 +108,11 @@ def words_of(question: JsonObject) -> JsonObject:
     words = {key: value for key, value in question.items() if key != "id" and key not in METADATA}
     is_daily = "daily" in " ".join([as_text(question.get("id")), *tags_of(question)])
     return {**words, "tags": DAY_TAGS[day]} if is_daily and (day := day_of(question)) else words
+
+
+def with_words_of(current: JsonObject, older: JsonObject) -> JsonObject:
+    """An older version's text, type and answers, under the id and metadata that the question has now."""
+    kept = ("id", *METADATA)
+    return {key: value for key, value in older.items() if key not in kept} | {
+        key: current[key] for key in kept if key in current
+    }

@@ -23,7 +23,7 @@ def test_a_46th_free_question_is_refused_with_the_numbers_and_the_way_out(editor
     with pytest.raises(Refused) as refusal:
         edit(editor, full, "treats_100", access="free")
     assert refusal.value.reasons == [
-        "Treats already has 45 of 45 free questions. Swap with a free one, or keep this on the bench."
+        "Treats already has 45 of 45 free questions. Make room for it, or keep it on the bench."
     ]
     assert exported(full) == before
 

@@ -13,6 +13,7 @@ from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import HEADER
 from closer_cms.events.record import record
 from closer_cms.library.contents import Fault
+from closer_cms.library.derived import ROWS_AT_A_TIME
 from closer_cms.library.draft import Draft
 from closer_cms.library.format import Format
 from closer_cms.library.formats import format_for
@@ -21,13 +22,16 @@ from closer_cms.library.models import Change, Document, Item, Revision
 from closer_cms.library.signals import storing
 from closer_cms.storage.lock import library_lock
 
-ROWS_AT_A_TIME = 1_000
-
 
 @contextmanager
-def editing(actor: Actor, document: Document, summary: str) -> Iterator[Draft]:
-    """Change a draft of the document; on leaving the block it is judged as a whole and stored."""
-    with _drafting(actor, document, summary) as draft:
+def editing(
+    actor: Actor, document: Document, summary: str, *, only: Iterable[Item] | None = None
+) -> Iterator[Draft]:
+    """Change a draft of the document; on leaving the block it is judged as a whole and stored.
+
+    `only` names the few stored items that the change is about, so that the others need not be read.
+    """
+    with _drafting(actor, document, summary, only) as draft:
         yield draft
         _judge(actor, draft, format_for(document).new_faults(draft))
         _store(actor, draft)
@@ -40,6 +44,15 @@ def repairing(actor: Actor, document: Document, summary: str) -> Iterator[Draft]
         yield draft
         _judge(actor, draft, ())
         _store(actor, draft)
+
+
+@contextmanager
+def previewing(actor: Actor, document: Document, *, repair: bool = False) -> Iterator[Draft]:
+    """Judges a change as `editing` or `repairing` would, without the lock, and stores nothing."""
+    actor.require(Role.EDITOR, "change content")
+    draft = _read(document)
+    yield draft
+    _judge(actor, draft, () if repair else format_for(document).new_faults(draft))
 
 
 def create_document(actor: Actor, format: Format, header: JsonObject) -> Document:
@@ -57,12 +70,21 @@ def upsert(items: list[Item]) -> None:
 
 
 @contextmanager
-def _drafting(actor: Actor, document: Document, summary: str) -> Iterator[Draft]:
+def _drafting(
+    actor: Actor, document: Document, summary: str, only: Iterable[Item] | None = None
+) -> Iterator[Draft]:
     actor.require(Role.EDITOR, "change content")
     with library_lock():
-        draft = Draft.of(Document.objects.get(pk=document.pk)) if document.pk else Draft(document, [])
+        draft = _read(document, only)
         draft.summary = summary
         yield draft
+
+
+def _read(document: Document, only: Iterable[Item] | None = None) -> Draft:
+    if document.pk is None:
+        return Draft(document, [])
+    document = Document.objects.get(pk=document.pk)
+    return Draft.of(document) if only is None else Draft.around(document, only)
 
 
 def _judge(actor: Actor, draft: Draft, faults: Iterable[Finding]) -> None:
@@ -89,14 +111,9 @@ def _store(actor: Actor, draft: Draft) -> None:
     document.save()
 
     _hash_words(actor, draft, edited)
-    rows = {id(item): item for item in edited}
-    for position, item in enumerate(draft.items):
-        if item.position != position:
-            item.position = position
-            rows[id(item)] = item
-    upsert(list(rows.values()))
+    upsert(list({id(item): item for item in [*edited, *draft.renumber()]}.values()))
 
-    order = [item.pk for item in draft.items] if draft.is_reordered else None
+    order = draft.order() if draft.is_reordered else None
     change = Change.objects.create(document=document, author=actor.user, summary=draft.summary, order=order)
     revisions = (
         Revision(
