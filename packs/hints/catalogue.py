@@ -1,17 +1,16 @@
-"""The texts of all pack questions, held in memory until the library next changes."""
+"""The texts of all pack questions, held in memory for finding look-alikes."""
 
-from collections import defaultdict
-from functools import cached_property, lru_cache
-from threading import Lock
+from copy import copy
+from functools import cached_property
 
-from django.db.models import Count, Max, QuerySet, Sum
+from django.db.models import QuerySet
 
 from closer_cms.core.sources import QUESTION
 from closer_cms.library.models import Document, Item, Shelf
+from packs.hints.mirror import Mirror
+from packs.rules.hints.groups import Groups
 from packs.rules.hints.prompts import CHARACTERS_READ
 from packs.rules.hints.wording import WordingIndex, text_hash
-
-_building = Lock()
 
 
 def packs() -> QuerySet[Document]:
@@ -24,31 +23,43 @@ def questions() -> QuerySet[Item]:
 
 class Catalogue:
     def __init__(self) -> None:
-        self.texts: dict[str, str] = {}
+        hashes, texts = _read(questions())
+        self.texts = texts
         """Every different text by its hash, oldest first."""
 
-        self.holders: dict[str, list[int]] = defaultdict(list)
+        self.holders = Groups(hashes)
         """The primary keys of the questions with each hash."""
-
-        for pk, text in questions().order_by("pk").values_list("pk", "label").iterator():
-            if text.strip():
-                hashed = text_hash(text)
-                self.texts[hashed] = text[:CHARACTERS_READ]
-                self.holders[hashed].append(pk)
 
     @cached_property
     def wording(self) -> WordingIndex:
         return WordingIndex(self.texts.values())
 
+    def updated(self, edited: set[int]) -> "Catalogue":
+        """A copy in which these questions have been read again."""
+        hashes, texts = _read(questions().filter(pk__in=edited))
+        new = copy(self)
+        new.holders = self.holders.changed(edited, hashes)
+        added = {hashed: text for hashed, text in texts.items() if hashed not in self.texts}
+        new.texts = self.texts | added
+        earlier = set(filter(None, map(self.holders.key_of, edited)))
+        removed = [new.texts.pop(hashed) for hashed in earlier if hashed not in new.holders]
+        if "wording" in vars(self):
+            new.wording = self.wording.changed(added=added.values(), removed=removed)
+        return new
+
+
+def _read(chosen: QuerySet[Item]) -> tuple[dict[int, str], dict[str, str]]:
+    """The hash of each question's text, and the text of each hash."""
+    hashes, texts = {}, {}
+    for pk, text in chosen.order_by("pk").values_list("pk", "label").iterator():
+        if text.strip():
+            hashes[pk] = text_hash(text)
+            texts[hashes[pk]] = text[:CHARACTERS_READ]
+    return hashes, texts
+
+
+_mirror = Mirror(Catalogue, Catalogue.updated)
+
 
 def current_catalogue() -> Catalogue:
-    state = Document.objects.filter(format_name="pack").aggregate(
-        Count("pk"), Sum("version"), Max("changed_at")
-    )
-    with _building:  # or every waiting request would build a copy of its own
-        return _catalogue_at(*state.values())
-
-
-@lru_cache(maxsize=1)
-def _catalogue_at(*state: object) -> Catalogue:
-    return Catalogue()
+    return _mirror.current()

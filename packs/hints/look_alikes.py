@@ -6,9 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from closer_cms.library.models import Item
+from closer_cms.storage.among import among
 from packs.hints.catalogue import Catalogue, current_catalogue, questions
 from packs.hints.meaning import Meaning, current_meaning
-from packs.hints.models import Kind, dismissed_pairs
+from packs.hints.models import Dismissals, Kind
 from packs.rules.hints.wording import pair_of, text_hash
 
 CANDIDATES = 8
@@ -33,7 +34,7 @@ def nearest(texts: Sequence[str], *, own: Sequence[int | None] = (), limit: int 
 
     `own` gives each text's own question, if it has one, which is no look-alike of itself.
     """
-    catalogue, dismissed = current_catalogue(), dismissed_pairs()
+    catalogue, dismissals = current_catalogue(), Dismissals()
     wanted = {text_hash(text): text for text in texts if text.strip()}
     meaning = current_meaning() if len(wanted) <= MOST_TEXTS_BY_MEANING else None
     vectors = meaning.vectors(wanted) if isinstance(meaning, Meaning) else {}
@@ -44,13 +45,12 @@ def nearest(texts: Sequence[str], *, own: Sequence[int | None] = (), limit: int 
         others = (
             (pk, match)
             for match in found.get(hashed, [])
-            if pair_of(hashed, match.text_hash) not in dismissed
             for pk in catalogue.holders[match.text_hash]
-            if pk != own_pk
+            if pk != own_pk and not dismissals.cover(pair_of(hashed, match.text_hash), [pk, own_pk])
         )
         chosen.append(list(islice(others, limit)))
     shown = questions().select_related("document").only("key", "label", "shelf", "document")
-    items = shown.in_bulk({pk for others in chosen for pk, _ in others})
+    items = shown.filter(pk__in=among({pk for others in chosen for pk, _ in others})).in_bulk()
     return [
         [LookAlike(items[pk], match.kind, match.likeness) for pk, match in others if pk in items]
         for others in chosen

@@ -1,12 +1,18 @@
-"""Texts are named by their hash here, so that nothing said of a text outlives a change to it."""
+"""Word lists and look-alike pairs.
 
+Texts are named by their hash here, so that nothing said of a text outlives a change to it.
+"""
+
+from collections.abc import Iterable
 from dataclasses import replace
 
 from django.contrib.auth.models import User
 from django.db import models
 
+from closer_cms.core.canonical import digest
 from packs.rules.hints import DEFAULT_WORDS, WordLists
 from packs.rules.hints.wording import HASH_LENGTH, TextPair
+from packs.rules.hints.words import OwnList
 
 
 class WordList(models.Model):
@@ -17,6 +23,24 @@ class WordList(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class TeamList(models.Model):
+    """A word list of the team's own, with what to tell a writer who uses one of its phrases."""
+
+    name = models.CharField(max_length=60, unique=True)
+    message = models.CharField(max_length=300)
+    phrases = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def stamp(self) -> str:
+        return digest([self.name, self.message, list(self.phrases)])
 
 
 class Kind(models.TextChoices):
@@ -61,12 +85,28 @@ class Dismissal(TwoTexts):
 
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
+    copies = models.JSONField(
+        default=list, help_text="Where both texts are the same: the questions that had it, by primary key."
+    )
 
 
 def current_words() -> WordLists:
     stored = WordList.objects.values_list("name", "phrases")
-    return replace(DEFAULT_WORDS, **{name: tuple(phrases) for name, phrases in stored})
+    own = tuple(OwnList(each.name, each.message, tuple(each.phrases)) for each in TeamList.objects.all())
+    return replace(DEFAULT_WORDS, own=own, **{name: tuple(phrases) for name, phrases in stored})
 
 
 def dismissed_pairs() -> set[TextPair]:
     return set(Dismissal.objects.values_list("first", "second"))
+
+
+class Dismissals:
+    """All dismissals, read once. That of a repeated text covers only the copies that there were then."""
+
+    def __init__(self) -> None:
+        rows = Dismissal.objects.values_list("first", "second", "copies")
+        self._copies = {(first, second): set(copies) for first, second, copies in rows}
+
+    def cover(self, pair: TextPair, questions: Iterable[int | None]) -> bool:
+        copies = self._copies.get(pair)
+        return copies is not None and (pair[0] != pair[1] or copies.issuperset(questions))

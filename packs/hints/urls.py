@@ -6,6 +6,9 @@ app_name = "hints"
 
 urlpatterns = [
     path("words/", words.WordsPage.as_view(), name="words"),
+    path("words/new/", words.TeamListPage.as_view(), name="new_list"),
+    path("words/<int:pk>/", words.TeamListPage.as_view(), name="list"),
+    path("words/<int:pk>/delete/", words.DeleteTeamList.as_view(), name="delete_list"),
     path("look-alikes/", pairs.PairsPage.as_view(), name="look_alikes"),
     path("look-alikes/index/", pairs.IndexStep.as_view(), name="index"),
     path("look-alikes/nearest/", nearest.Nearest.as_view(), name="nearest"),

@@ -1,10 +1,12 @@
 """Compare new texts with the library, a step at a time, and store the pairs that turn up."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
-from django.db.models import Q
+from django.db.models import Max, Q
 
 from closer_cms.accounts.roles import Actor
+from closer_cms.storage.among import among
 from closer_cms.storage.lock import library_lock
 from packs.hints.catalogue import Catalogue, current_catalogue
 from packs.hints.look_alikes import Match, matches
@@ -28,13 +30,8 @@ class Backlog:
 
     @classmethod
     def now(cls) -> "Backlog":
-        catalogue, rows = (
-            current_catalogue(),
-            IndexedText.objects.filter(encoder=current_meaning().fingerprint),
-        )
-        indexed = set(rows.values_list("text_hash", flat=True))
-        waiting = [hashed for hashed in catalogue.texts if hashed not in indexed]
-        return cls(catalogue, waiting, list(indexed - catalogue.texts.keys()))
+        latest_row = IndexedText.objects.aggregate(latest=Max("pk"))["latest"]
+        return _backlog_at(current_catalogue(), current_meaning().fingerprint, latest_row)
 
     @property
     def total(self) -> int:
@@ -48,6 +45,13 @@ class Backlog:
     def steps(self) -> list[list[str]]:
         size = STEP_BY_MEANING if current_meaning() else STEP_BY_WORDING
         return [self.waiting[start : start + size] for start in range(0, len(self.waiting), size)]
+
+
+@lru_cache(maxsize=1)  # the form asks at each pause in typing
+def _backlog_at(catalogue: Catalogue, encoder: str, latest_row: int | None) -> Backlog:
+    indexed = set(IndexedText.objects.filter(encoder=encoder).values_list("text_hash", flat=True))
+    waiting = [hashed for hashed in catalogue.texts if hashed not in indexed]
+    return Backlog(catalogue, waiting, list(indexed - catalogue.texts.keys()))
 
 
 def index_next(actor: Actor, backlog: Backlog) -> Backlog:
@@ -85,7 +89,5 @@ def _pair(hashed: str, match: Match) -> Pair:
 
 def _forget(hashes: list[str]) -> None:
     """New texts are not compared with these, so one that comes back must count as new itself."""
-    for start in range(0, len(hashes), STEP_BY_WORDING):
-        some = hashes[start : start + STEP_BY_WORDING]
-        IndexedText.objects.filter(text_hash__in=some).delete()
-        Pair.objects.filter(Q(first__in=some) | Q(second__in=some)).delete()
+    IndexedText.objects.filter(text_hash__in=among(hashes)).delete()
+    Pair.objects.filter(Q(first__in=among(hashes)) | Q(second__in=among(hashes))).delete()

@@ -1,21 +1,24 @@
+"""Changing the word lists: the built-in ones, and those that the team adds."""
+
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.canonical import digest
 from closer_cms.core.refusals import Refused, Stale
 from closer_cms.core.values import quoted
+from closer_cms.events.record import record
 from closer_cms.storage.lock import library_lock
-from packs.hints.models import WordList, current_words
+from packs.hints.models import TeamList, WordList, current_words
 from packs.rules.hints import DEFAULT_WORDS, WordLists
-from packs.rules.hints.words import words_in
+from packs.rules.hints.words import BUILT_IN, words_in
 
 MOST_PHRASES = 1_000
 LONGEST_PHRASE = 100
+MOST_LISTS = 20
 
 
 def stamp_of(words: WordLists) -> str:
-    return digest(asdict(words))
+    return digest([getattr(words, name) for name in BUILT_IN])
 
 
 def set_words(actor: Actor, lists: Mapping[str, Iterable[str]], stamp: str) -> None:
@@ -33,6 +36,48 @@ def set_words(actor: Actor, lists: Mapping[str, Iterable[str]], stamp: str) -> N
             for name, phrases in tidied.items()
             if phrases != getattr(DEFAULT_WORDS, name)
         )
+        record(actor, "word_lists.changed")
+
+
+def save_team_list(
+    actor: Actor,
+    name: str,
+    message: str,
+    phrases: Iterable[str],
+    *,
+    stored: TeamList | None = None,
+    stamp: str = "",
+) -> TeamList:
+    """Add a list of the team's own, or change `stored`, which must still have this stamp."""
+    actor.require(Role.LEAD, "change the word lists")
+    saved = TeamList(
+        pk=stored.pk if stored else None,
+        name=" ".join(name.split()),
+        message=" ".join(message.split()),
+        phrases=list(_tidy(phrases)),
+    )
+    if not (saved.name and saved.message and saved.phrases):
+        raise Refused("A list needs a name, a message and at least one phrase.")
+    with library_lock():
+        others = TeamList.objects.in_bulk()
+        if stored and (stored.pk not in others or others.pop(stored.pk).stamp != stamp):
+            raise Stale("Someone changed this list after you opened it. Save again to replace their version.")
+        if any(other.name.casefold() == saved.name.casefold() for other in others.values()):
+            raise Refused(
+                f"There is a list named {quoted(saved.name)} already. Add to it, or choose another name."
+            )
+        if len(others) >= MOST_LISTS:
+            raise Refused(f"The team can have {MOST_LISTS} lists of its own. Join two, or delete one.")
+        saved.save()
+        record(actor, "word_list.saved", name=saved.name)
+    return saved
+
+
+def delete_team_list(actor: Actor, stored: TeamList) -> None:
+    actor.require(Role.LEAD, "change the word lists")
+    with library_lock():
+        TeamList.objects.filter(pk=stored.pk).delete()
+        record(actor, "word_list.deleted", name=stored.name)
 
 
 def _tidy(phrases: Iterable[str]) -> tuple[str, ...]:

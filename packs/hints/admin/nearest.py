@@ -1,3 +1,5 @@
+"""Answers the script that shows look-alikes in the form and under a batch's cards."""
+
 from django import forms
 from django.http import HttpRequest, JsonResponse
 from django.template.loader import get_template

@@ -1,3 +1,5 @@
+"""The Look-alikes page and its buttons."""
+
 from typing import Any
 
 from django import forms
@@ -67,8 +69,9 @@ class PairButton(Button):
 
 class Dismiss(PairButton):
     def act(self) -> str:
-        dismiss(self.actor, self.pair)
-        return "Not a duplicate. The pair stays under “Dismissed” until either text changes."
+        dismiss(self.actor, self.pair, self.request.POST.get("stamp"))
+        until = "the text turns up again" if len(set(self.pair)) == 1 else "either text changes"
+        return f"Not a duplicate. The pair stays under “Dismissed” until {until}."
 
 
 class Reopen(PairButton):

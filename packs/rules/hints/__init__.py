@@ -4,14 +4,29 @@ from collections.abc import Container, Mapping, Sequence
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
+from closer_cms.core.values import as_text
 from packs.rules.hints.alone import hints_on
 from packs.rules.hints.book import RULES
+from packs.rules.hints.garbled import garbled
 from packs.rules.hints.prompts import Prompt
 from packs.rules.hints.together import hints_across, hints_between
 from packs.rules.hints.wording import TextPair
 from packs.rules.hints.words import DEFAULT_WORDS, WordLists
 
-__all__ = ["DEFAULT_WORDS", "RULES", "WordLists", "cross_pack_hints", "pack_hints", "question_hints"]
+__all__ = [
+    "DEFAULT_WORDS",
+    "RULES",
+    "WordLists",
+    "cross_pack_hints",
+    "header_hints",
+    "pack_hints",
+    "question_hints",
+]
+
+
+def header_hints(header: JsonObject) -> list[Finding]:
+    """The hints on a pack's title and description."""
+    return [hint for key in ("title", "description") for hint in garbled((key,), as_text(header.get(key)))]
 
 
 def question_hints(question: JsonObject, *, daily: bool, words: WordLists = DEFAULT_WORDS) -> list[Finding]:

@@ -8,6 +8,7 @@ from itertools import combinations
 from closer_cms.core.findings import Finding, Place
 from closer_cms.core.values import quoted
 from packs.rules.hints import book
+from packs.rules.hints.garbled import garbled
 from packs.rules.hints.prompts import Prompt
 from packs.rules.hints.wording import stem
 from packs.rules.hints.words import WordLists, phrase_in, words_in
@@ -48,6 +49,8 @@ def hints_on(prompt: Prompt, words: WordLists) -> tuple[Finding, ...]:
         *_multi_prompt(prompt, words),
         *_scale_wording(prompt, words),
         *_this_or_that(prompt),
+        *_team_words(prompt, words),
+        *(hint for place, text in prompt.texts.items() for hint in garbled(place, text)),
     )
 
 
@@ -148,3 +151,12 @@ def _this_or_that(prompt: Prompt) -> Iterator[Finding]:
         yield book.THIS_OR_THAT.at(
             TEXT, "The text is all that people see. Name both choices in it, as in “Sunrise or sunset?”"
         )
+
+
+def _team_words(prompt: Prompt, words: WordLists) -> Iterator[Finding]:
+    for own in words.own:
+        for place, text in prompt.texts.items():
+            if phrase := phrase_in(text, own.phrases):
+                yield book.TEAM_WORDS.at(
+                    place, f"{quoted(phrase)} is on the list {quoted(own.name)}. {own.message}"
+                )

@@ -1,3 +1,5 @@
+"""The ids and descriptions of the content hints."""
+
 from closer_cms.core.findings import RuleBook
 
 RULES = RuleBook("Content hints")
@@ -17,3 +19,22 @@ REPEATED_OPENER = RULES.warning(
     "content.repeated-opener", "Too many questions of a pack, or of one weekday, begin with the same words."
 )
 NEAR_DUPLICATE = RULES.warning("content.near-duplicate", "Two questions are worded almost alike.")
+GARBLED = RULES.warning("content.garbled", "A text was read in the wrong encoding somewhere on its way here.")
+TEAM_WORDS = RULES.warning("content.team-words", "A text has a phrase from one of the team's own word lists.")
+
+LABELS = {
+    CHORES.id: "Chores",
+    THERAPY.id: "Worksheet phrase",
+    SLOW.id: "Slow to read",
+    UNEVEN_OPTIONS.id: "Uneven options",
+    OVERLAPPING_OPTIONS.id: "Overlapping options",
+    SAME_OPTIONS.id: "Same options",
+    MULTI_PROMPT.id: "Asks for one answer",
+    SCALE_WORDING.id: "Scale wording",
+    THIS_OR_THAT.id: "No two choices",
+    REPEATED_OPENER.id: "Repeated opening",
+    NEAR_DUPLICATE.id: "Nearly a duplicate",
+    GARBLED.id: "Garbled text",
+    TEAM_WORDS.id: "The team’s own lists",
+}
+"""What a filter calls each hint."""

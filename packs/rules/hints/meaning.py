@@ -1,5 +1,6 @@
 """Likeness by meaning. Importing this module needs the `semantic` extra."""
 
+import os
 from collections.abc import Container, Sequence
 from itertools import islice
 from pathlib import Path
@@ -7,10 +8,15 @@ from pathlib import Path
 import numpy as np
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
-from onnxruntime import InferenceSession, SessionOptions
 from tokenizers import Tokenizer
 
 from closer_cms.core.canonical import sha256
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reads this as it is imported
+
+from onnxruntime import InferenceSession, SessionOptions, disable_telemetry_events
+
+disable_telemetry_events()  # its Windows builds, and older ones, know only this switch
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"

@@ -1,6 +1,9 @@
+"""The parts of a question that hints read."""
+
 from typing import NamedTuple
 
 from closer_cms.core.canonical import Json
+from closer_cms.core.findings import Place
 from closer_cms.core.values import as_list, as_object, as_text
 from packs.rules.questions import day_of
 
@@ -19,6 +22,7 @@ class Prompt(NamedTuple):
     low_label: str
     daily: bool
     day: str
+    high_label: str = ""
 
     @classmethod
     def read(cls, value: Json, daily: bool) -> "Prompt":
@@ -33,7 +37,18 @@ class Prompt(NamedTuple):
             low_label=_text(question.get("scale"), "min_label"),
             daily=daily,
             day=day_of(question) if daily else "",
+            high_label=_text(question.get("scale"), "max_label"),
         )
+
+    @property
+    def texts(self) -> dict[Place, str]:
+        """Everything that a couple reads, by its place in the question."""
+        return {
+            ("text",): self.text,
+            **{("options", index, "text"): option for index, option in enumerate(self.options)},
+            ("scale", "min_label"): self.low_label,
+            ("scale", "max_label"): self.high_label,
+        }
 
 
 def _text(parent: Json, key: str) -> str:

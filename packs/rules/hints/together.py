@@ -1,7 +1,8 @@
 """Hints that compare the questions of a pack with each other."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from closer_cms.core.findings import Finding
@@ -20,7 +21,29 @@ OPENER_ALWAYS_FINE = 4
 
 
 def hints_between(prompts: Sequence[Prompt], dismissed: Container[TextPair]) -> list[Finding]:
-    return [*_same_options(prompts), *_repeated_openers(prompts), *_near_duplicates(prompts, dismissed)]
+    found, alike = _compared(tuple(prompts))
+    return [
+        *found,
+        *(
+            hint.under(index)
+            for index, others in alike
+            for hint in near_duplicate(prompts[index], others, dismissed)
+        ),
+    ]
+
+
+@lru_cache(maxsize=8)  # a pack's pages ask again and again between two edits
+def _compared(prompts: tuple[Prompt, ...]) -> tuple[list[Finding], list[tuple[int, list[Prompt]]]]:
+    """The hints that no dismissal affects, and the index of each question with those worded like it."""
+    texts = _indexes_by(prompt.text for prompt in prompts)
+    wording = WordingIndex(texts)
+    alike = [
+        (index, [prompts[texts[other][0]] for other in others])
+        for text, indexes in texts.items()
+        if (others := worded_like(text, wording))
+        for index in indexes
+    ]
+    return [*_all_same_options(prompts), *_repeated_openers(prompts)], alike
 
 
 def _indexes_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
@@ -34,50 +57,68 @@ def _named(prompt: Prompt) -> str:
     return f"{quoted(prompt.text, 90)} ({prompt.id})" if prompt.id else quoted(prompt.text, 90)
 
 
-def _same_options(prompts: Sequence[Prompt]) -> Iterator[Finding]:
-    offers = (frozenset(map(plain_text, prompt.options)) - {""} for prompt in prompts)
-    for options, indexes in _indexes_by(offers).items():
-        if len(options) < 2 or len(indexes) < 2:
-            continue
-        more = f" and {counted(len(indexes) - 2, 'more question')}" if len(indexes) > 2 else ""
-        for index in indexes:
+def offer_of(prompt: Prompt) -> frozenset[str]:
+    """A question's options in any order. Empty where there are too few to compare."""
+    options = frozenset(map(plain_text, prompt.options)) - {""}
+    return options if len(options) > 1 else frozenset()
+
+
+def same_options(other: Prompt, sharing: int) -> Finding:
+    """`sharing` counts the questions with these options, this one and `other` included."""
+    more = f" and {counted(sharing - 2, 'more question')}" if sharing > 2 else ""
+    return book.SAME_OPTIONS.at(
+        ("options",), f"These are also the options of {_named(other)}{more}. Write fresh ones."
+    )
+
+
+def _all_same_options(prompts: Sequence[Prompt]) -> Iterator[Finding]:
+    for offer, indexes in _indexes_by(map(offer_of, prompts)).items():
+        for index in indexes if offer and len(indexes) > 1 else ():
             other = prompts[indexes[1] if index == indexes[0] else indexes[0]]
-            yield book.SAME_OPTIONS.at(
-                (index, "options"), f"These are also the options of {_named(other)}{more}. Write fresh ones."
-            )
+            yield same_options(other, len(indexes)).under(index)
+
+
+def opener_of(prompt: Prompt) -> tuple[str, str]:
+    """A question's day and its first words. A very short text has no opener."""
+    words = words_in(prompt.text)[:OPENER_WORDS]
+    return prompt.day, " ".join(words) if len(words) == OPENER_WORDS else ""
+
+
+def fair_share(questions_of_day: int) -> int:
+    return max(OPENER_ALWAYS_FINE, int(questions_of_day * OPENER_SHARE))
+
+
+def repeated_opener(day: str, opener: str, uses: int, questions_of_day: int) -> Finding:
+    among = f"{questions_of_day:,} {day.title()}".strip()
+    return book.REPEATED_OPENER.at(
+        ("text",),
+        f"{uses:,} of {among} questions begin with {quoted(opener.capitalize())}. Find another way in.",
+    )
 
 
 def _repeated_openers(prompts: Sequence[Prompt]) -> Iterator[Finding]:
     """Only the uses past an opener's fair share are flagged: rewording those is enough."""
-    days = _indexes_by(prompt.day for prompt in prompts)
-    openers = ((prompt.day, *words_in(prompt.text)[:OPENER_WORDS]) for prompt in prompts)
-    for (day, *opener), indexes in _indexes_by(openers).items():
-        if len(opener) < OPENER_WORDS:
-            continue
-        fair_share = max(OPENER_ALWAYS_FINE, int(len(days[day]) * OPENER_SHARE))
-        among = f"{len(days[day]):,} {day.title()}".strip()
-        for index in indexes[fair_share:]:
-            yield book.REPEATED_OPENER.at(
-                (index, "text"),
-                f"{len(indexes):,} of {among} questions begin with "
-                f"{quoted(' '.join(opener).capitalize())}. Find another way in.",
+    days = Counter(prompt.day for prompt in prompts)
+    for (day, opener), indexes in _indexes_by(map(opener_of, prompts)).items():
+        for index in indexes[fair_share(days[day]) :] if opener else ():
+            yield repeated_opener(day, opener, len(indexes), days[day]).under(index)
+
+
+def worded_like(text: str, wording: WordingIndex) -> list[str]:
+    """Leaves out an exact repeat, which is an error that another rule reports."""
+    return [other for other, _ in wording.near(text, limit=4) if plain_text(other) != plain_text(text)]
+
+
+def near_duplicate(
+    prompt: Prompt, alike: Iterable[Prompt], dismissed: Container[TextPair]
+) -> Iterator[Finding]:
+    """The hint about the first of `alike` that nobody has dismissed, if there is one."""
+    for other in alike:
+        if pair_of(text_hash(prompt.text), text_hash(other.text)) not in dismissed:
+            yield book.NEAR_DUPLICATE.at(
+                ("text",), f"This is nearly the same as {_named(other)}. Keep the better one."
             )
-
-
-def _near_duplicates(prompts: Sequence[Prompt], dismissed: Container[TextPair]) -> Iterator[Finding]:
-    texts = _indexes_by(prompt.text for prompt in prompts)
-    wording = WordingIndex(texts)
-    for text, indexes in texts.items():
-        others = (
-            other
-            for other, _ in wording.near(text, limit=4)
-            if plain_text(other)
-            != plain_text(text)  # an exact repeat is an error, which another rule reports
-            and pair_of(text_hash(text), text_hash(other)) not in dismissed
-        )
-        if other := next(others, None):
-            message = f"This is nearly the same as {_named(prompts[texts[other][0]])}. Keep the better one."
-            yield from (book.NEAR_DUPLICATE.at((index, "text"), message) for index in indexes)
+            return
 
 
 def hints_across(packs: Mapping[str, Sequence[Prompt]]) -> Iterator[Finding]:

@@ -1,9 +1,10 @@
 """Likeness by wording: the same telling words, in any order, give or take a few letters."""
 
 import re
-from bisect import bisect
+from bisect import bisect, insort
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
@@ -51,7 +52,7 @@ def stem(word: str) -> str:
     return ENDING.sub("", word)
 
 
-@lru_cache(maxsize=65_536)  # a whole library's, since its index is built again after each edit
+@lru_cache(maxsize=65_536)  # a whole library's, since several indexes hold the same texts
 def gist(text: str) -> str:
     """A text's telling words, sorted: “Tea or coffee?” and “Coffee or tea?” have one gist."""
     words = words_in(text[:CHARACTERS_READ])
@@ -72,6 +73,22 @@ class WordingIndex:
         for known in sorted(self._texts_by_gist):
             for word in known.split():
                 self._gists_by_word[word].append(known)
+
+    def changed(self, *, added: Iterable[str], removed: Iterable[str]) -> "WordingIndex":
+        """A copy with those texts added and removed. It shares the untouched lists with this one."""
+        new = copy(self)
+        texts = new._texts_by_gist = self._texts_by_gist.copy()
+        gists = new._gists_by_word = self._gists_by_word.copy()
+        for text, stays in (dict.fromkeys(removed, False) | dict.fromkeys(added, True)).items():
+            known = gist(text)
+            texts[known] = [other for other in texts[known] if other != text] + [text] * stays
+            for word in known.split():
+                gists[word] = [other for other in gists[word] if other != known]
+                if texts[known]:
+                    insort(gists[word], known)
+            if not texts[known]:
+                del texts[known]
+        return new
 
     def near(self, text: str, limit: int) -> list[tuple[str, float]]:
         """The indexed texts that are most like this one, itself included, best first, with their likeness."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 
 Phrases = tuple[str, ...]
@@ -28,6 +28,15 @@ def _pattern(phrases: Phrases) -> re.Pattern[str]:
 
 
 @dataclass(frozen=True)
+class OwnList:
+    """A list that a lead has added, such as banned words, with what to tell a writer who uses one."""
+
+    name: str
+    message: str
+    phrases: Phrases
+
+
+@dataclass(frozen=True)
 class WordLists:
     chores: Phrases
     not_chores: Phrases
@@ -35,6 +44,10 @@ class WordLists:
     shaming: Phrases
     one_answer: Phrases
     many_answers: Phrases
+    own: tuple[OwnList, ...] = ()
+
+
+BUILT_IN = tuple(field.name for field in fields(WordLists) if field.name != "own")
 
 
 def _phrases(text: str) -> Phrases:

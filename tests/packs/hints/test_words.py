@@ -15,13 +15,13 @@ def form_of(client, query=""):
     return client.get(reverse("hints:words") + query).context["form"].initial
 
 
-def test_a_leads_lists_are_tidied_and_read_in_one_query(lead, client_of, django_assert_num_queries):
+def test_a_leads_lists_are_tidied_and_read_in_two_queries(lead, client_of, django_assert_num_queries):
     client = client_of(lead)
     client.post(
         reverse("hints:words"),
         form_of(client) | {"chores": "Weeding\r\n\r\n the  CAR \r\nweeding", "shaming": ""},
     )
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(2):
         assert current_words() == replace(DEFAULT_WORDS, chores=("the car", "weeding"), shaming=())
 
 
