@@ -8,22 +8,19 @@ from closer_cms.core.findings import Finding
 from closer_cms.core.values import as_text, listed
 from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.draft import Draft, Version
+from closer_cms.library.format.reviewing import Aspect
 from closer_cms.library.models import Item, Shelf
 from closer_cms.review.models import Scope, Verdict
+from closer_cms.storage.among import among
 from packs.models import RewriteUnlock
 from packs.rules.book import PATCH_POLICY
 from packs.rules.questions import METADATA, PARTS, day_of
 
-PROMPT, OPTIONS, FORM, LABELS, PRESENCE = "prompt", "options", "type", "metadata", "place in the pack"
-
-MAY_CHANGE = {
-    Scope.PROMPT_ONLY: {PROMPT},
-    Scope.OPTIONS_ONLY: {OPTIONS},
-    Scope.PROMPT_AND_OPTIONS: {PROMPT, OPTIONS, FORM},
-    Scope.METADATA_ONLY: {LABELS},
-    Scope.DELETE_OR_REPLACE: {PRESENCE},
+ASPECT_OF_KEY = {
+    "text": Aspect.PROMPT,
+    **dict.fromkeys(PARTS, Aspect.OPTIONS),
+    **dict.fromkeys(METADATA, Aspect.METADATA),
 }
-ASPECT_OF_KEY = {"text": PROMPT, **dict.fromkeys(PARTS, OPTIONS), **dict.fromkeys(METADATA, LABELS)}
 
 
 def active_unlocks(packs: Sequence[int]) -> list[RewriteUnlock]:
@@ -48,12 +45,10 @@ def check_patches(draft: Draft) -> Iterator[Finding]:
         if edit.before and edit.item.has_shipped and not edit.item.is_header
         if day_of(edit.item.shipped) not in unlocked
     ]
-    scopes: dict[int, list[Scope]] = {}
-    marks = Verdict.objects.open_marks().filter(item__in=[item for item, _ in patched])
-    for pk, scope in marks.values_list("item", "scope"):
-        scopes.setdefault(pk, []).append(Scope(scope))
+    marks = Verdict.objects.binding_marks().filter(item__in=among(item.pk for item, _ in patched))
+    scopes = {pk: Scope(scope) for pk, scope in marks.values_list("item", "scope")}
     for item, before in patched:
-        yield from Fault.on(item, _check_scope(item, before, scopes.get(item.pk, [])))
+        yield from Fault.on(item, _check_scope(item, before, scopes.get(item.pk)))
     for item, finding in _misfits(draft, unlocked):
         was = draft.before(item)
         if not was or was.shelf != Shelf.LIVE or _slot(was.content) != _slot(item.content):
@@ -67,27 +62,27 @@ def check_replacements(pack: Contents) -> Iterator[Fault]:
         yield from Fault.on(item, [finding])
 
 
-def _check_scope(item: Item, before: Version, scopes: list[Scope]) -> Iterator[Finding]:
+def _check_scope(item: Item, before: Version, scope: Scope | None) -> Iterator[Finding]:
     # Going back to what shipped needs no mark.
-    keys = _changed_keys(before.content, item.content) & _changed_keys(item.shipped, item.content)
-    aspects = {ASPECT_OF_KEY.get(key, FORM) for key in keys}
+    keys = changed_keys(before.content, item.content) & changed_keys(item.shipped, item.content)
+    aspects = {ASPECT_OF_KEY.get(key, Aspect.FORM) for key in keys}
     if before.shelf == Shelf.LIVE and not item.is_live:
-        aspects.add(PRESENCE)
-    beyond = aspects.difference(*(MAY_CHANGE[scope] for scope in scopes))
-    if beyond and not scopes:
+        aspects.add(Aspect.PRESENCE)
+    if aspects and not scope:
         yield PATCH_POLICY.at(
             (),
-            f"{item.name} has shipped, and this pack changes only marked questions. Ask a reviewer to mark it.",
+            f"{item.name} has shipped, and this pack changes only marked questions. A reviewer has to send it "
+            "back first.",
         )
-    elif beyond:
+    elif scope and (beyond := aspects - scope.aspects):
         yield PATCH_POLICY.at(
             (),
-            f"The mark on {item.name} is for “{listed(sorted({scope.label.lower() for scope in scopes}))}”, but this "
+            f"The mark on {item.name} is for “{scope.label.lower()}”, but this "
             f"changes its {listed(sorted(beyond))}. Undo that, or ask a reviewer for a wider mark.",
         )
 
 
-def _changed_keys(old: JsonObject, new: JsonObject) -> set[str]:
+def changed_keys(old: JsonObject, new: JsonObject) -> set[str]:
     return {key for key in old.keys() | new.keys() if compact(old.get(key)) != compact(new.get(key))}
 
 

@@ -1,3 +1,7 @@
+"""What review stores: verdicts, batches, suggested wordings, waivers and the team's own reasons."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Self
 
 from django.contrib.auth.models import User
@@ -5,7 +9,12 @@ from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 
+from closer_cms.accounts.roles import name_of
 from closer_cms.core.sources import HEADER
+from closer_cms.library.fields import ExactJSONField
+from closer_cms.library.format import Format
+from closer_cms.library.format.reviewing import Aspect
+from closer_cms.library.formats import format_for
 from closer_cms.library.models import DELETION_HASH, Document, Item, Revision, Shelf
 
 
@@ -17,6 +26,17 @@ class Scope(models.TextChoices):
     PROMPT_AND_OPTIONS = "prompt_and_options"
     METADATA_ONLY = "metadata_only"
     DELETE_OR_REPLACE = "delete_or_replace"
+
+    @property
+    def aspects(self) -> set[Aspect]:
+        """What a mark of this scope asks to have changed."""
+        return {
+            Scope.PROMPT_ONLY: {Aspect.PROMPT},
+            Scope.OPTIONS_ONLY: {Aspect.OPTIONS},
+            Scope.PROMPT_AND_OPTIONS: {Aspect.PROMPT, Aspect.OPTIONS, Aspect.FORM},
+            Scope.METADATA_ONLY: {Aspect.METADATA},
+            Scope.DELETE_OR_REPLACE: {Aspect.PRESENCE},
+        }[self]
 
 
 class VerdictQuerySet(models.QuerySet["Verdict"]):
@@ -31,11 +51,24 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
 
     def not_overruled(self) -> Self:
         """A later approval closes a mark, and a later mark outranks an approval."""
-        later = Verdict.objects.standing().filter(item=OuterRef("item"), pk__gt=OuterRef("pk"))
-        return self.filter(~Exists(later.exclude(is_mark=OuterRef("is_mark"))))
+        return self.filter(~Exists(_later_verdicts().exclude(is_mark=OuterRef("is_mark"))))
 
     def open_marks(self) -> Self:
         return self.marks().not_overruled()
+
+    def binding_marks(self) -> Self:
+        """The latest open mark of each item. Its scope is the one that counts."""
+        return self.marks().filter(~Exists(_later_verdicts()))
+
+    def with_marked_content(self) -> Self:
+        """Loads what `Verdict.is_patched` needs."""
+        by_then = Revision.objects.filter(item=OuterRef("item"), change__made_at__lte=OuterRef("given_at"))
+        content = by_then.order_by("-pk").values("content")[:1]
+        return self.select_related("item__document").annotate(marked_content=content)
+
+
+def _later_verdicts() -> VerdictQuerySet:
+    return Verdict.objects.standing().filter(item=OuterRef("item"), pk__gt=OuterRef("pk"))
 
 
 class Verdict(models.Model):
@@ -47,10 +80,14 @@ class Verdict(models.Model):
     given_at = models.DateTimeField(auto_now_add=True)
     is_mark = models.BooleanField(default=False)
     reasons = models.JSONField(default=list)
+    added_labels = models.JSONField(null=True, help_text="By id, those of its reasons that a lead added.")
     scope = models.CharField(max_length=20, choices=Scope, blank=True)
     note = models.TextField(blank=True)
     by_import = models.BooleanField(default=False, help_text="Stands for an import as shipped.")
     is_self_review = models.BooleanField(default=False)
+    accepted_by = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", help_text="Who accepted the reviewer's wording."
+    )
     withdrawn_at = models.DateTimeField(null=True)
     withdrawn_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
@@ -63,10 +100,56 @@ class Verdict(models.Model):
     def __str__(self) -> str:
         return "Mark" if self.is_mark else "Approval"
 
+    def reasons_in_words(self, format: Format) -> str:
+        labels = {**format.mark_reasons, **(self.added_labels or {})}
+        return ", ".join(labels.get(reason, reason) for reason in self.reasons)
+
+    def credit(self, writers: Sequence[int], names: Mapping[int, str]) -> str:
+        """Who wrote and who approved the words of this approval. `names` are people's, by primary key."""
+        if self.by_import:
+            return "Imported as shipped"
+        reviewer = names[self.reviewer_id] if self.reviewer_id else name_of(None)
+        if not self.accepted_by_id:
+            return f"Written by {', '.join(names[pk] for pk in writers) or name_of(None)}, approved by {reviewer}"
+        others = ", ".join(names[pk] for pk in writers if pk != self.reviewer_id)
+        start = f"Written by {others}, reworded" if others else "Reworded"
+        return f"{start} by {reviewer}, accepted by {names[self.accepted_by_id]}"
+
+    @property
+    def is_reworded(self) -> bool:
+        """Whether the item's words are other than those that were judged."""
+        return self.item.words_hash != self.words_hash
+
+    @cached_property
+    def is_patched(self) -> bool:
+        """Whether what this mark asked for has changed. For marks read `with_marked_content`."""
+        item, format = self.item, format_for(self.item.document)
+        if format.reviewed_whole or self.scope == Scope.PROMPT_AND_OPTIONS:
+            return self.is_reworded
+        changed = format.changed_aspects(item.kind, vars(self)["marked_content"], item.content)
+        return bool(changed & Scope(self.scope).aspects)
+
 
 def is_patched() -> Exists:
-    """For a query of marks: whether the item has been changed, in any way, since the mark."""
+    """For a query of marks: whether the item was edited since. `Verdict.is_patched` heeds the scope too."""
     return Exists(Revision.objects.filter(item=OuterRef("item"), change__made_at__gt=OuterRef("given_at")))
+
+
+class Reason(models.Model):
+    """A reason for marks that a lead added, or one of a format's own that a lead retired."""
+
+    format_name = models.CharField(max_length=40)
+    key = models.CharField("id", max_length=60)
+    label = models.TextField()
+    is_taste = models.BooleanField(default=False)
+    is_retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["format_name", "key"], name="one_reason_per_id")]
+
+    def __str__(self) -> str:
+        return self.label
 
 
 class Batch(models.Model):
@@ -97,6 +180,10 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def waiting(self) -> Self:
         return self.current().filter(verdict=None)
 
+    def to_judge(self) -> Self:
+        """Those that wait for a reviewer. One with a suggested wording waits for an editor."""
+        return self.waiting().filter(~has_suggestion())
+
 
 class Entry(models.Model):
     """An item's place in a batch. It waits until any verdict is given on the item."""
@@ -115,8 +202,77 @@ class Entry(models.Model):
         return f"Entry {self.pk}"
 
 
+class SuggestionQuerySet(models.QuerySet["Suggestion"]):
+    def open(self) -> Self:
+        """Those that nobody has answered, on items that are still there."""
+        unanswered = self.filter(status=Suggestion.Status.OPEN, item__document__is_deleted=False)
+        return unanswered.exclude(item__shelf=Shelf.REMOVED)
+
+    def current(self) -> Self:
+        """The open ones that are not out of date."""
+        return self.open().filter(words_hash=F("item__words_hash"))
+
+
+class Suggestion(models.Model):
+    """Other words for an item, written by a reviewer, for an editor to accept or decline."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        ACCEPTED = "accepted"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+
+    item = models.ForeignKey(Item, models.PROTECT, related_name="suggestions")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="suggestions")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+    words_hash = models.CharField(max_length=64, help_text="The words that it was made on.")
+    changes = ExactJSONField(help_text="For each text: its `place`, `label`, `old` and `new`.")
+    note = models.TextField(blank=True)
+    could_approve = models.BooleanField(help_text="Whether its author could have approved the item.")
+    closes_marks_to = models.BigIntegerField(default=0, help_text="The last mark that accepting may close.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
+    answered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    answered_at = models.DateTimeField(null=True)
+    reply = models.TextField(blank=True)
+
+    objects = SuggestionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Suggestion {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"{self.item.get_absolute_url()}#suggestion-{self.pk}"
+
+    @property
+    def source(self) -> Batch | Document:
+        """Where it was made: in a batch, or while reading through its document."""
+        return self.batch or self.item.document
+
+    @property
+    def is_out_of_date(self) -> bool:
+        return self.words_hash != self.item.words_hash
+
+    def would_approve(self, last_verdict: Verdict | None) -> bool:
+        """Whether its author could approve the item, and meant to close any mark that is open on it."""
+        is_marked = last_verdict and last_verdict.is_mark and last_verdict.pk > self.closes_marks_to
+        return self.could_approve and not is_marked
+
+
+def has_suggestion() -> Exists:
+    """For a query of entries or marks: whether a suggestion for the item's present words is open."""
+    unanswered = Suggestion.objects.filter(status=Suggestion.Status.OPEN, item=OuterRef("item"))
+    return Exists(unanswered.filter(words_hash=OuterRef("item__words_hash")))
+
+
 class Waiver(models.Model):
-    """A lead's leave for an earlier writer to approve a later one's words, when nobody else could."""
+    """Permission, given by a lead, for one person to approve words that they helped to write.
+
+    Used when every reviewer has edited the item.
+    """
 
     item = models.ForeignKey(Item, models.PROTECT, related_name="waivers")
     words_hash = models.CharField(max_length=64)

@@ -1,79 +1,136 @@
 """What waits for reviewers, and what waits for editors."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import BigIntegerField, Case, Exists, F, Func, OuterRef, Q, QuerySet, When
 from django.urls import reverse
 
 from closer_cms.accounts.roles import Actor
+from closer_cms.core.sources import HEADER
 from closer_cms.library.models import DELETION_HASH, Document, Item, Shelf
-from closer_cms.review.models import Batch, Entry, Verdict, is_patched
+from closer_cms.review.models import Batch, Entry, Scope, Verdict, has_suggestion
 from closer_cms.review.permission import barred
+from closer_cms.storage.among import among
 
 
 @dataclass(frozen=True)
 class OpenBatch:
     batch: Batch
     size: int
+    """How many items it holds. Like the other counts, this includes the header."""
+
     waiting: int
     approvable: int
     """How many of the waiting ones this person may approve."""
+
+    suggested: int = 0
+    """How many of the waiting ones wait for an editor to answer a suggestion."""
+
+    has_header: bool = False
+    header_waits: bool = False
 
     @property
     def decided(self) -> int:
         return self.size - self.waiting
 
+    @property
+    def questions(self) -> int:
+        return self.size - self.has_header
+
+    @property
+    def questions_decided(self) -> int:
+        return self.questions - (self.waiting - self.header_waits)
+
 
 def open_batches(actor: Actor, most: int | None = None) -> list[OpenBatch]:
     """Oldest first."""
-    waiting = Entry.objects.waiting()
-    batches = list(
-        Batch.objects.filter(pk__in=waiting.values("batch")).select_related("document", "author")[:most]
+    unfinished = Batch.objects.filter(pk__in=Entry.objects.waiting().values("batch"))
+    batches = list(unfinished.select_related("document", "author")[:most])
+    entries = Entry.objects.current().filter(batch__in=among(batch.pk for batch in batches))
+    rows = entries.annotate(is_suggested=has_suggestion()).values_list(
+        "batch", "verdict", "is_suggested", "item", "item__kind", "item__words_hash", "item__writers"
     )
-    entries = Entry.objects.current().filter(batch__in=batches)
-    sizes = dict(entries.values_list("batch").annotate(Count("pk")).order_by())
-    items: dict[int, list[Item]] = defaultdict(list)
-    rows = entries.filter(verdict=None).values_list("batch", "item", "item__words_hash", "item__writers")
-    for batch_id, pk, words_hash, writers in rows:
-        items[batch_id].append(Item(pk=pk, words_hash=words_hash, writers=writers))
-    own = barred(actor, (item for members in items.values() for item in members))
+    sizes: Counter[int] = Counter()
+    suggested: Counter[int] = Counter()
+    header_waits: dict[int, bool] = {}
+    to_judge: dict[int, list[Item]] = defaultdict(list)
+    for batch_id, verdict_id, is_suggested, pk, kind, words_hash, writers in rows:
+        sizes[batch_id] += 1
+        if kind == HEADER:
+            header_waits[batch_id] = not verdict_id
+        if not verdict_id and is_suggested:
+            suggested[batch_id] += 1
+        elif not verdict_id:
+            to_judge[batch_id].append(Item(pk=pk, words_hash=words_hash, writers=writers))
+    own = barred(actor, (item for members in to_judge.values() for item in members))
     return [
         OpenBatch(
             batch,
-            sizes.get(batch.pk, 0),
-            len(items[batch.pk]),
-            sum(item.pk not in own for item in items[batch.pk]) if actor.is_reviewer else 0,
+            size=sizes[batch.pk],
+            waiting=len(to_judge[batch.pk]) + suggested[batch.pk],
+            approvable=sum(item.pk not in own for item in to_judge[batch.pk]) if actor.is_reviewer else 0,
+            suggested=suggested[batch.pk],
+            has_header=batch.pk in header_waits,
+            header_waits=header_waits.get(batch.pk, False),
         )
         for batch in batches
     ]
 
 
+class Successor(Func):
+    """The item in use that has taken an item's place, through any number of replacements."""
+
+    output_field = BigIntegerField()
+    template = f"""(
+        WITH RECURSIVE chain(id, shelf) AS (
+            SELECT id, shelf FROM {Item._meta.db_table} first_link WHERE first_link.replaces_id = %(expressions)s
+            UNION
+            SELECT link.id, link.shelf FROM {Item._meta.db_table} link JOIN chain ON link.replaces_id = chain.id
+            WHERE chain.shelf <> '{Shelf.LIVE}'
+        )
+        SELECT MAX(id) FROM chain WHERE shelf = '{Shelf.LIVE}'
+    )"""
+
+
 def marks_to_fix() -> QuerySet[Verdict]:
-    """Open marks whose fix has not gone to review: a patch of the item, or a question that replaces it."""
-    in_review = Entry.objects.waiting().filter(item=OuterRef("item"))
-    replacements = Item.objects.filter(replaces=OuterRef("item"), shelf=Shelf.LIVE)
-    is_wanted = Q(item__shelf=Shelf.BENCH) & ~Exists(replacements) | Q(item__shelf=Shelf.LIVE)
+    """The latest mark of each item whose fix has not gone to review.
+
+    The fix is a patch of the item, or a question that replaces it, whose primary key is `replacement`.
+    """
+    is_live, unreplaced = Q(item__shelf=Shelf.LIVE), Q(replacement__isnull=True)
+    is_kept = Q(item__shelf=Shelf.BENCH) & ~Q(scope=Scope.DELETE_OR_REPLACE)
+    is_sent = Exists(Entry.objects.filter(item=OuterRef("replacement")))
     return (
-        Verdict.objects.open_marks()
-        .annotate(is_patched=is_patched(), replacement=replacements.filter(entries=None).values("pk")[:1])
-        .filter(is_wanted | Q(item__words_hash=DELETION_HASH) | Q(replacement__isnull=False))
-        .filter(~Exists(in_review), item__document__is_deleted=False)
-        .select_related("item__document", "reviewer")
+        Verdict.objects.binding_marks()
+        .with_marked_content()
+        .annotate(replacement=Case(When(~is_live, then=Successor(F("item")))))
+        .filter(is_live | Q(item__words_hash=DELETION_HASH) | is_kept & unreplaced | ~unreplaced & ~is_sent)
+        .filter(
+            ~Exists(Entry.objects.waiting().filter(item=OuterRef("item"))), item__document__is_deleted=False
+        )
+        .select_related("reviewer")
         .order_by("item__document", "item__position", "pk")
     )
 
 
+def fix_of(mark: Verdict) -> int | None:
+    """For one of `marks_to_fix`: the primary key of the item that answers it, once there is one."""
+    return vars(mark)["replacement"] or (mark.item_id if mark.is_patched else None)
+
+
 def fixes_in(document: Document) -> list[Item]:
     """What resubmitting sends."""
-    marks = marks_to_fix().filter(is_patched(), item__document=document)
-    return list(Item.objects.filter(pk__in=[vars(mark)["replacement"] or mark.item_id for mark in marks]))
+    keys = filter(None, map(fix_of, marks_to_fix().filter(item__document=document)))
+    return list(Item.objects.filter(pk__in=among(keys)))
 
 
 def next_to_fix(after: Item) -> str:
     """The URL of the document's next marked item, or of the list once there is none."""
     onward = marks_to_fix().filter(item__document=after.document, item__position__gt=after.position)
-    mark = onward.filter(~is_patched()).first()
-    return (
-        mark.item.get_absolute_url() if mark else f"{reverse('review:to_fix')}?document={after.document_id}"
-    )
+    mark = next((mark for mark in onward if not fix_of(mark)), None)
+    return mark.item.get_absolute_url() if mark else to_fix_url(after.document_id)
+
+
+def to_fix_url(document_key: int) -> str:
+    return f"{reverse('review:to_fix')}?document={document_key}"

@@ -6,12 +6,20 @@ from closer_cms.accounts.roles import Actor
 from closer_cms.library.draft import Draft
 from closer_cms.library.models import DELETION_HASH, Item, Revision
 from closer_cms.review.models import Verdict
+from closer_cms.storage.among import among
 
 
 def note_writers(actor: Actor, draft: Draft, edited: list[tuple[Item, str]], **_: object) -> None:
-    approvals = Verdict.objects.approvals().filter(item__in=[item.pk for item, _ in edited if item.pk])
-    approved = set(approvals.values_list("item", "words_hash"))
-    ever_approved = {pk for pk, _ in approved}
+    """An approval starts the writers afresh, unless a later mark has overruled it."""
+    verdicts = Verdict.objects.standing().filter(item__in=among(item.pk for item, _ in edited if item.pk))
+    approved: defaultdict[int, set[str]] = defaultdict(set)
+    ever_approved = set()
+    for pk, words_hash, is_mark in verdicts.values_list("item", "words_hash", "is_mark"):
+        if is_mark:
+            approved[pk].clear()
+        else:
+            approved[pk].add(words_hash)
+            ever_approved.add(pk)
     for item, _former in edited:
         if not item.words_hash and item.pk in ever_approved:
             item.words_hash = DELETION_HASH  # what was approved goes only with approval
@@ -19,7 +27,7 @@ def note_writers(actor: Actor, draft: Draft, edited: list[tuple[Item, str]], **_
     reworded = [(item, former) for item, former in edited if item.words_hash != former]
     first_writers = _writers_of({item.words_hash for item, _ in reworded} - {DELETION_HASH, ""})
     for item, former in reworded:
-        so_far = [] if (item.pk, former) in approved else item.writers
+        so_far = [] if former in approved[item.pk] else item.writers
         others = [pk for pk in dict.fromkeys([*first_writers[item.words_hash], *so_far]) if pk != actor.id]
         item.writers = [*others, actor.id] if actor.id else others
 
@@ -27,7 +35,7 @@ def note_writers(actor: Actor, draft: Draft, edited: list[tuple[Item, str]], **_
 def _writers_of(hashes: set[str]) -> defaultdict[str, list[int]]:
     """Words stay their writers' own, also when somebody restores them or imports them under another id."""
     writers: defaultdict[str, list[int]] = defaultdict(list)
-    revisions = Revision.objects.filter(words_hash__in=hashes).order_by("pk")
+    revisions = Revision.objects.filter(words_hash__in=among(hashes)).order_by("pk")
     for words_hash, earlier in revisions.values_list("words_hash", "writers"):
         writers[words_hash] += earlier
     return writers

@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.db import models
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import DELETION_HASH, Item
-from closer_cms.review.models import Entry, EntryQuerySet, Verdict, is_patched
+from closer_cms.review.models import Entry, EntryQuerySet, Verdict
+from closer_cms.storage.among import among
 
 
 class State(models.TextChoices):
     DRAFT = "draft", "Not submitted"
     WAITING = "waiting", "In review"
-    MARKED = "marked", "To fix"
+    MARKED = "marked", "Sent back"
     APPROVED = "approved", "Approved"
     SHIPPED = "shipped", "Shipped"
 
@@ -35,14 +37,14 @@ class Review:
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "Review":
-        keys = [item.pk for item in items]
+        keys = among(item.pk for item in items)
         verdicts = Verdict.objects.standing().filter(item__in=keys)
         return cls._read(verdicts, Entry.objects.filter(item__in=keys))
 
     @classmethod
     def of_documents(cls, *keys: int) -> "Review":
-        verdicts = Verdict.objects.standing().filter(item__document__in=keys)
-        return cls._read(verdicts, Entry.objects.filter(batch__document__in=keys))
+        verdicts = Verdict.objects.standing().filter(item__document__in=among(keys))
+        return cls._read(verdicts, Entry.objects.filter(batch__document__in=among(keys)))
 
     @classmethod
     def _read(cls, verdicts: Iterable[Verdict], entries: EntryQuerySet) -> "Review":
@@ -60,9 +62,9 @@ class Review:
 
     @cached_property
     def patched(self) -> set[int]:
-        """The marked items that have been changed since their last mark. This takes a third query."""
-        last_marks = Verdict.objects.filter(pk__in=[marks[-1].pk for marks in self.marks.values()])
-        return set(last_marks.filter(is_patched()).values_list("item", flat=True))
+        """The marked items in which what their latest mark asked for has changed. A third query."""
+        latest = Verdict.objects.filter(pk__in=among(run[-1].pk for run in self.marks.values()))
+        return {mark.item_id for mark in latest.with_marked_content() if mark.is_patched}
 
     def approval_of(self, item: Item) -> Verdict | None:
         return self.approvals.get((item.pk, item.words_hash))
@@ -79,6 +81,30 @@ class Review:
         if item.has_shipped_words:
             return State.SHIPPED
         return State.APPROVED if self.approval_of(item) else State.DRAFT
+
+
+def in_state(items: QuerySet[Item], state: str) -> QuerySet[Item]:
+    """Those of the items for which `Review.state_of` gives this state, chosen by the database."""
+    waiting = Q(pk__in=Entry.objects.waiting().values("item"))
+    marked = Q(pk__in=Verdict.objects.binding_marks().values("item"))
+    shipped = Q(shipped_hash=F("words_hash")) & ~Q(shipped_hash="")
+    approvals = Verdict.objects.approvals().not_overruled()
+    approved = Exists(approvals.filter(item=OuterRef("pk"), words_hash=OuterRef("words_hash")))
+    conditions = {
+        State.WAITING: [waiting],
+        State.MARKED: [marked, ~waiting],
+        State.SHIPPED: [shipped, ~waiting, ~marked],
+        State.APPROVED: [~shipped, ~waiting, approved],
+        State.DRAFT: [~shipped, ~waiting, ~marked, ~approved],
+    }
+    return items.filter(*conditions[State(state)])
+
+
+def marked_for(items: QuerySet[Item], reason: str) -> QuerySet[Item]:
+    """Those of the items with an open mark that gives this reason."""
+    # SQLite cannot ask whether a JSON list holds a value. An id has no character that JSON would escape.
+    marks = Verdict.objects.open_marks().filter(reasons__icontains=f'"{reason}"')
+    return items.filter(pk__in=marks.values("item"))
 
 
 def to_be_cleared(contents: Contents) -> list[Item]:
@@ -99,7 +125,19 @@ class Progress:
 
     @cached_property
     def counts(self) -> dict[State, int]:
-        counts = Counter(map(self.review.state_of, to_be_cleared(self.contents)))
+        """With the header as one."""
+        return self._count(to_be_cleared(self.contents))
+
+    @cached_property
+    def question_counts(self) -> dict[State, int]:
+        return self._count(item for item in to_be_cleared(self.contents) if not item.is_header)
+
+    @property
+    def header_state(self) -> State:
+        return self.review.state_of(self.contents.header)
+
+    def _count(self, items: Iterable[Item]) -> dict[State, int]:
+        counts = Counter(map(self.review.state_of, items))
         return {state: counts[state] for state in reversed(State) if counts[state]}
 
     @cached_property

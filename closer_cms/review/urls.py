@@ -1,6 +1,6 @@
 from django.urls import path
 
-from closer_cms.review.admin import batches, marks
+from closer_cms.review.admin import batches, marks, reasons, suggestions
 
 app_name = "review"
 
@@ -14,4 +14,8 @@ urlpatterns = [
     path("items/<int:pk>/mark/", marks.MarkOne.as_view(), name="mark"),
     path("marks/<int:pk>/withdraw/", marks.Withdraw.as_view(), name="withdraw"),
     path("to-fix/", marks.ToFix.as_view(), name="to_fix"),
+    path("suggestions/accept/", suggestions.Accept.as_view(), name="accept"),
+    path("suggestions/<int:pk>/decline/", suggestions.Decline.as_view(), name="decline"),
+    path("reasons/", reasons.ReasonsPage.as_view(), name="reasons"),
+    path("reasons/<slug:format>/<slug:key>/", reasons.Retire.as_view(), name="retire_reason"),
 ]

@@ -5,10 +5,19 @@ from collections.abc import Iterable
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.core.sources import HEADER
-from closer_cms.library.format.reviewing import ReviewHooks
+from closer_cms.library.format.reviewing import COMMON_REASONS, Aspect, ReviewHooks, Wording, texts_at
 from packs import faults
+from packs.patch_policy import ASPECT_OF_KEY, changed_keys
 from packs.rules.header import plan_of
 from packs.rules.question_checks import check_question
+
+HEADER_WORDING = {"header/title": "Title", "header/description": "Description"}
+QUESTION_WORDING = {
+    "text": "Question",
+    "options/*/text": "Option {}",
+    "scale/min_label": "Low end",
+    "scale/max_label": "High end",
+}
 
 
 class PackReviewing(ReviewHooks):
@@ -25,7 +34,17 @@ class PackReviewing(ReviewHooks):
         "mechanic_overuse": "Overused mechanic",
         "duplicate": "Duplicate",
         "shaming": "Shaming",
+        **COMMON_REASONS,
     }
+    taste_reasons = frozenset(mark_reasons) - {"mechanic_overuse", "duplicate", "typo", "other"}
+
+    def changed_aspects(self, kind: str, old: JsonObject, new: JsonObject) -> set[Aspect]:
+        if kind == HEADER:
+            return super().changed_aspects(kind, old, new)
+        return {ASPECT_OF_KEY.get(key, Aspect.FORM) for key in changed_keys(old, new) - {"id"}}
+
+    def wording(self, kind: str, content: JsonObject) -> list[Wording]:
+        return texts_at(content, HEADER_WORDING if kind == HEADER else QUESTION_WORDING)
 
     def own_errors(self, header: JsonObject, kind: str, content: JsonObject) -> Iterable[Finding]:
         if kind == HEADER:

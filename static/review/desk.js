@@ -1,33 +1,52 @@
 // The reviewing desk. A verdict shows at once and is saved behind it, in order; a failed save is put back.
 
-const desk = document.getElementById("desk");
-const cards = [...desk.querySelectorAll(".desk-card")];
-const [tally, trouble, filter, finish, markDialog, helpDialog] =
-  ["tally", "trouble", "filter", "finish", "mark-dialog", "help-dialog"].map((id) => document.getElementById(id));
-const markForm = markDialog.querySelector("form");
+import { isTyping, markDialog, overruleDialog, suggestDialog } from "./dialogs.js";
+import { allSaved, isSaving, save } from "./saving.js";
 
-const LABELS = { waiting: "", approved: "Approved", marked: "Marked", changed: "Edited since its verdict" };
+const desk = document.getElementById("desk");
+const bar = desk.querySelector(".desk-bar");
+const cards = [...desk.querySelectorAll(".desk-card")];
+const [tally, trouble, filter, finish, helpDialog] =
+  ["tally", "trouble", "filter", "finish", "help-dialog"].map((id) => document.getElementById(id));
+
+const { approved, marked } = desk.dataset;
+const LABELS = { waiting: "", approved, marked, suggested: "Wording suggested", changed: "Edited since its verdict" };
 const shown = new Set();
 const skipped = new Set();
 const given = [];
 let current;
-let saving = Promise.resolve();
-let unsaved = 0;
 
 const isWaiting = (card) => card.dataset.state === "waiting";
+const isSentBack = ({ dataset }) => dataset.state === "marked" || (dataset.state !== "approved" && "unfixed" in dataset);
+const problemOf = (card) => card.querySelector("[data-problem]").textContent;
 const visible = () => cards.filter((card) => !card.hidden);
 const theRest = () => visible().filter((card) =>
-  isWaiting(card) && shown.has(card) && !skipped.has(card) && !("own" in card.dataset) && !problemOf(card));
-const problemOf = (card) => card.querySelector("[data-problem]").textContent;
+  isWaiting(card) && shown.has(card) && !skipped.has(card) && !("own" in card.dataset) && !isSentBack(card) && !problemOf(card));
+
+/** Whether enough of the card is in view, below the bar, to have been read. */
+function isOnScreen(card) {
+  const { top, bottom, height } = card.getBoundingClientRect();
+  const ceiling = Math.max(0, bar.getBoundingClientRect().bottom);
+  const inView = Math.min(bottom, innerHeight) - Math.max(top, ceiling);
+  return inView > 0 && inView >= Math.min(0.7 * height, (innerHeight - bar.offsetHeight) / 2);
+}
+
+function counts() {
+  const header = cards.find((card) => "header" in card.dataset);
+  const count = (state) => cards.filter((card) => card !== header && card.dataset.state === state).length;
+  const canApprove = desk.querySelector("[data-do=approve]") || count("approved");
+  return [
+    canApprove && `${count("approved")} ${approved.toLowerCase()}`,
+    `${count("marked")} ${marked.toLowerCase()}`,
+    count("suggested") && `${count("suggested")} suggested`,
+    canApprove && `${count("waiting")} waiting`,
+    header && `header: ${LABELS[header.dataset.state].toLowerCase() || "waiting"}`,
+    isSaving() && "saving…",
+  ];
+}
 
 function refresh() {
-  const count = (state) => cards.filter((card) => card.dataset.state === state).length;
-  const counts = [`${count("marked")} marked`];
-  if (desk.querySelector("[data-do=approve]") || count("approved")) {
-    counts.unshift(`${count("approved")} approved`);
-    counts.push(`${count("waiting")} waiting`);
-  }
-  tally.textContent = counts.join(" · ") + (unsaved ? " · saving…" : "");
+  tally.textContent = counts().filter(Boolean).join(" · ");
   const failed = cards.filter(problemOf);
   trouble.hidden = !failed.length;
   trouble.textContent = failed.length ? `Not saved: ${failed.map((card) => card.ariaLabel).join(", ")}. ${problemOf(failed.at(-1))}` : "";
@@ -44,7 +63,7 @@ function select(card) {
   current?.classList.remove("current");
   current = card;
   card.classList.add("current");
-  if (card.getBoundingClientRect().top < innerHeight - 100) shown.add(card);
+  if (isOnScreen(card)) shown.add(card);
   for (const part of desk.querySelectorAll(".guide [data-type]")) part.hidden = part.dataset.type !== card.dataset.type;
   refresh();
 }
@@ -52,7 +71,7 @@ function select(card) {
 function goTo(card) {
   if (!card) return;
   card.focus({ preventScroll: true });
-  card.scrollIntoView({ block: "start" });
+  scrollBy(0, card.getBoundingClientRect().top - bar.offsetHeight - 16);
   select(card);
 }
 
@@ -64,125 +83,120 @@ function moveOn() {
   else finish.focus();
 }
 
-async function post(body) {
-  const token = desk.querySelector("[name=csrfmiddlewaretoken]");
-  const send = () => fetch(location.href, { method: "POST", body, redirect: "manual", headers: { "X-CSRFToken": token.value } });
-  const isJson = (answer) => answer.headers.get("Content-Type") === "application/json";
-  let answer = await send();
-  if (answer.status === 403 && !isJson(answer)) {  // signing in again changes the token
-    answer = await fetch(desk.dataset.session, { redirect: "manual" });
-    if (answer.ok) {
-      token.value = (await answer.json()).csrfToken;
-      answer = await send();
-    }
-  }
-  if (answer.type === "opaqueredirect") return { error: "Your sign-in has expired. Sign in, in another tab, and give the verdict again." };
-  return isJson(answer) ? answer.json() : { error: "The server could not save this. Give the verdict again." };
-}
-
-/** Runs `settle` with the server's answer, after every earlier save. `makeBody` may decide to send nothing. */
-function save(makeBody, settle) {
-  unsaved += 1;
-  refresh();
-  saving = saving.then(async () => {
-    const body = makeBody();
-    if (body) settle(await post(body).catch(() => ({ error: "The server cannot be reached. Give the verdict again." })));
-    unsaved -= 1;
-    refresh();
-  });
-}
-
-function decide(chosen, state, body) {
+/** `makeBody` runs when the request goes out, since a mark that is still on its way changes `data-seen`. */
+function decide(chosen, state, makeBody, onSaved) {
   const verdicts = chosen.map((card) => ({ card, earlier: card.dataset.state }));
   given.push(verdicts);
   for (const card of chosen) show(card, state);
-  save(() => body, (answer) => {
+  save(makeBody, (answer) => {
     for (const verdict of verdicts) {
       const { card, earlier } = verdict;
       const problem = answer.error ?? answer.refused[card.dataset.item];
+      const id = answer.given?.[card.dataset.item];
       if (problem) show(card, earlier, problem);
-      else verdict.id = answer.given[card.dataset.item];
+      else if (id) {
+        verdict.undoing = { undo: id };
+        onSaved?.(id);
+      }
     }
   });
 }
 
-function approve(chosen) {
-  if (chosen.length) decide(chosen, "approved", new URLSearchParams(chosen.map((card) => ["approve", card.dataset.seen])));
+function approve(chosen, extra = []) {
+  if (chosen.length) decide(chosen, "approved", () => [...chosen.map((card) => ["approve", card.dataset.seen]), ...extra]);
+}
+
+function sendBack(card, values) {
+  if (!values.has("reason")) return markDialog.complain("Choose at least one reason.");
+  markDialog.close();
+  decide([card], "marked", () => [...values, ["mark", card.dataset.seen]], (id) => {
+    card.dataset.seen = card.dataset.seen.replace(/\d+$/, id);
+    markDialog.forget(card);
+  });
+  moveOn();
+}
+
+/** The dialog stays open until the server has tried the words against the rules. */
+function sendSuggestion(card, values) {
+  suggestDialog.isWaiting = true;
+  save(() => [...values, ["suggest", card.dataset.seen]], ({ error, suggestion, html }) => {
+    suggestDialog.isWaiting = false;
+    const isOpen = suggestDialog.element.open && suggestDialog.card === card;
+    if (error) return isOpen ? suggestDialog.complain(error) : show(card, card.dataset.state, error);
+    const list = card.querySelector("[data-suggestions]");
+    list.querySelector("[data-fresh]")?.remove();
+    list.insertAdjacentHTML("beforeend", html);
+    list.lastElementChild.dataset.fresh = "";
+    given.push([{ card, earlier: card.dataset.state, undoing: { take_back: suggestion }, notice: list.lastElementChild }]);
+    show(card, isWaiting(card) ? "suggested" : card.dataset.state);
+    if (!isOpen) return;
+    suggestDialog.close();
+    moveOn();
+  });
 }
 
 const commands = {
-  approve() {
-    if (!current.querySelector("[data-do=approve]")) return;
-    if (!shown.has(current)) return goTo(current);  // the first card may start below a picture
-    if (current.dataset.state !== "approved") approve([current]);
+  approve(card) {
+    if (!card.querySelector("[data-do=approve]")) return;
+    if (card.dataset.state === "approved") return moveOn();
+    if (isSentBack(card)) {
+      return overruleDialog.open(card, () => {
+        overruleDialog.close();
+        approve([card], [["overrule", "yes"]]);
+        moveOn();
+      });
+    }
+    approve([card]);
     moveOn();
   },
-  mark() {
-    if (!problemOf(current)) markForm.reset();  // after a failed save, the note is still there
-    document.getElementById("mark-problem").hidden = true;
-    document.getElementById("mark-subject").textContent = current.dataset.label;
-    markDialog.showModal();
-    markForm.focus();
+  mark(card) {
+    markDialog.open(card, (values) => sendBack(card, values));
+    markDialog.form.focus();
   },
-  skip() {
-    skipped.add(current);
+  suggest(card) {
+    if (card.querySelector("[data-wording]")) suggestDialog.open(card, (values) => sendSuggestion(card, values));
+  },
+  skip(card) {
+    skipped.add(card);
     moveOn();
     refresh();
   },
   undo() {
-    const verdicts = "mayUndo" in desk.dataset ? given.pop() ?? [] : [];
-    for (const verdict of verdicts) {
-      const { card, earlier } = verdict;
+    const deeds = "mayUndo" in desk.dataset ? given.pop() ?? [] : [];
+    for (const deed of deeds) {
+      const { card, earlier, notice } = deed;
       const undone = card.dataset.state;
       show(card, earlier);
-      save(() => verdict.id && new URLSearchParams({ undo: verdict.id }), ({ error }) => error && show(card, undone, error));
+      save(() => deed.undoing, ({ error }) => (error ? show(card, undone, error) : notice?.remove()));
     }
-    goTo(verdicts[0]?.card);
+    goTo(deeds[0]?.card);
   },
   rest: () => approve(theRest()),
-  next: () => goTo(visible()[visible().indexOf(current) + 1]),
-  previous: () => goTo(visible()[visible().indexOf(current) - 1]),
+  next: (card) => goTo(visible()[visible().indexOf(card) + 1]),
+  previous: (card) => goTo(visible()[visible().indexOf(card) - 1]),
   help: () => helpDialog.showModal(),
 };
 const KEYS = { j: "next", k: "previous", "?": "help" };
-if ("mayJudge" in desk.dataset) Object.assign(KEYS, { a: "approve", m: "mark", s: "skip", u: "undo" });
-
-function markKey(event) {
-  const isInNote = event.target.matches("textarea");
-  const input = !isInNote && [...markForm.elements].find((field) => field.dataset.key === event.key);
-  if (event.key === "Enter" && !event.shiftKey && !event.target.matches("button")) markForm.requestSubmit();
-  else if (!input) return;
-  else if (input.matches("textarea")) input.focus();
-  else input.click();
-  event.preventDefault();
-}
+if ("mayJudge" in desk.dataset) Object.assign(KEYS, { a: "approve", m: "mark", e: "suggest", s: "skip", u: "undo" });
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || helpDialog.open) return;
-  if (markDialog.open) return markKey(event);
+  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  if (document.querySelector("dialog[open]") || isTyping(event)) return;
   const command = KEYS[event.key.toLowerCase()];
   // A key that is held down may scroll, but must not approve what nobody has read.
   if (!command || !current || (event.repeat && !["next", "previous"].includes(command))) return;
   event.preventDefault();
-  commands[command]();
+  if (command === "approve" && !isOnScreen(current)) goTo(current);
+  else commands[command](current);
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail }) => {
+  target.closest("[data-close]")?.closest("dialog").close();
+  // The second click of a double click lands on the next card, which has moved under the pointer.
+  if (detail > 1) return;
   const card = target.closest(".desk-card");
   if (card) select(card);
-  commands[target.closest("[data-do]")?.dataset.do]?.();
-  target.closest("[data-close]")?.closest("dialog").close();
-});
-
-markForm.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const body = new URLSearchParams(new FormData(markForm));
-  document.getElementById("mark-problem").hidden = body.has("reason");
-  if (!body.has("reason")) return;
-  body.set("mark", current.dataset.seen);
-  markDialog.close();
-  decide([current], "marked", body);
-  moveOn();
+  commands[target.closest("[data-do]")?.dataset.do]?.(current);
 });
 
 filter.addEventListener("change", () => {
@@ -196,18 +210,16 @@ filter.addEventListener("change", () => {
 finish.addEventListener("click", async (event) => {
   event.preventDefault();
   const failedBefore = cards.filter(problemOf).length;
-  await saving;
-  if (cards.filter(problemOf).length === failedBefore) location.assign(finish.href);
+  await allSaved();
+  if (cards.filter(problemOf).length <= failedBefore) location.assign(finish.href);
 });
 
-addEventListener("beforeunload", (event) => { if (unsaved) event.preventDefault(); });
+desk.addEventListener("saving", refresh);
 
 const watcher = new IntersectionObserver((entries) => {
-  for (const { target, intersectionRatio, intersectionRect } of entries) {
-    if (intersectionRatio >= 0.7 || intersectionRect.height > innerHeight / 2) shown.add(target);
-  }
+  for (const { target } of entries) if (isOnScreen(target)) shown.add(target);
   refresh();
-}, { threshold: [0.1, 0.25, 0.5, 0.75] });
+}, { threshold: [0.1, 0.25, 0.5, 0.75, 1] });
 
 for (const card of cards) {
   show(card, card.dataset.state);

@@ -15,4 +15,8 @@ def routes(it):
         Route("review:mark", [it.waiting], REVIEWERS, REVIEWERS, typed=mark),
         Route("review:withdraw", [it.mark], changes=REVIEWERS),
         Route("review:to_fix", [], TEAM),
+        Route("review:accept", [], changes=EDITORS, typed={"suggestion": it.suggestion.pk}),
+        Route("review:decline", [it.suggestion], changes=EDITORS, typed={"reply": "It reads well"}),
+        Route("review:reasons", [], LEAD, LEAD, typed={"label": "Too short"}),
+        Route("review:retire_reason", ["pack", "chores"], changes=LEAD),
     ]

@@ -1,5 +1,7 @@
+"""Sending new and changed words to review, in batches."""
+
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from django.conf import settings
@@ -7,7 +9,9 @@ from django.conf import settings
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.findings import errors
 from closer_cms.core.refusals import Refused
-from closer_cms.core.values import counted
+from closer_cms.core.sources import QUESTION
+from closer_cms.core.values import counted, listed
+from closer_cms.events.record import record
 from closer_cms.library.contents import Contents
 from closer_cms.library.formats import format_for
 from closer_cms.library.models import Document, Item
@@ -23,10 +27,23 @@ class Submission:
     held_back: list[Item]
     """Those with errors of their own."""
 
+    refusal: str = ""
+    """Why nothing was sent, where `submit_each` passed the document over."""
+
     def __str__(self) -> str:
+        if self.refusal:
+            return self.refusal
         batches = counted(len(self.batches), "batch", "batches")
-        held = f" Held back for their errors: {len(self.held_back)}." if self.held_back else ""
-        return f"Sent {counted(len(self.sent), 'item')} for review in {batches}.{held}"
+        held = f" Held back for their errors: {counted_items(self.held_back)}." if self.held_back else ""
+        return f"Sent {counted_items(self.sent)} for review in {batches}.{held}"
+
+
+def counted_items(items: Collection[Item]) -> str:
+    """Such as "50 questions and the header": the header is no question."""
+    others = [item for item in items if not item.is_header]
+    noun = "question" if all(item.kind == QUESTION for item in others) else "item"
+    parts = [counted(len(others), noun) if others else "", "the header" if len(others) < len(items) else ""]
+    return listed(filter(None, parts))
 
 
 def submit(actor: Actor, document: Document, only: Collection[Item] | None = None) -> Submission:
@@ -48,11 +65,26 @@ def submit(actor: Actor, document: Document, only: Collection[Item] | None = Non
             (held_back if is_faulty else sent).append(item)
         if not sent:
             raise Refused(
-                f"{counted(len(held_back), 'item')} cannot go to review with errors. Mend those first."
+                f"{counted_items(held_back).capitalize()} cannot go to review with errors. Mend those first."
                 if held_back
                 else "Nothing here needs review: it is approved, in review already, or still to be fixed."
             )
         return Submission(_make_batches(actor, contents, sent), sent, held_back)
+
+
+def submit_each(actor: Actor, chosen: Mapping[Document, Collection[Item]]) -> list[Submission]:
+    """One submission for each document. One that has nothing to send does not hold up the others."""
+    actor.require(Role.EDITOR, "submit for review")
+    submissions = []
+    with library_lock():
+        for document, items in chosen.items():
+            try:
+                submissions.append(submit(actor, document, items))
+            except Refused as refusal:
+                submissions.append(Submission([], [], [], f"{document}: {refusal.message}"))
+        if not any(submission.sent for submission in submissions):
+            raise Refused(" ".join(map(str, submissions)) or "Choose the questions to submit.")
+    return submissions
 
 
 def _due(contents: Contents, only: Collection[Item] | None) -> list[Item]:
@@ -85,4 +117,7 @@ def _make_batches(actor: Actor, contents: Contents, items: list[Item]) -> list[B
         for batch, (_, chunk) in zip(batches, chunks, strict=True)
         for item in chunk
     )
+    for batch, (_, chunk) in zip(batches, chunks, strict=True):
+        questions = sum(not item.is_header for item in chunk)
+        record(actor, "batch.submitted", document=contents.document, batch=batch.pk, questions=questions)
     return batches

@@ -1,8 +1,11 @@
+"""Breaking the deadlock in which every reviewer has had a hand in an item's words."""
+
 from django.contrib.auth.models import User
 
 from closer_cms.accounts.roles import Actor, Role, possible_reviewers
 from closer_cms.core.refusals import Refused, Stale
 from closer_cms.core.values import listed
+from closer_cms.events.record import record
 from closer_cms.library.models import Item
 from closer_cms.review.actions.verdicts import CHANGED, Seen
 from closer_cms.review.models import Waiver
@@ -26,4 +29,6 @@ def waive(actor: Actor, seen: Seen) -> list[User]:
             Waiver(item=item, words_hash=item.words_hash, reviewer=reviewer, lead=actor.user)
             for reviewer in earlier
         )
+        people = [reviewer.pk for reviewer in earlier]
+        record(actor, "waiver.granted", document=item.document, item=item, people=people)
         return earlier

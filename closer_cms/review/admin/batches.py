@@ -1,3 +1,6 @@
+"""The queue, and a batch's desk and summary."""
+
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
@@ -6,15 +9,18 @@ from django.urls import reverse
 
 from closer_cms.accounts.roles import Role, possible_reviewers
 from closer_cms.core.values import listed
-from closer_cms.library.models import Document
+from closer_cms.library.formats import all_formats
+from closer_cms.library.models import Document, Item
 from closer_cms.library.pages import DocumentMixin
 from closer_cms.review.actions.submit import submit
-from closer_cms.review.actions.verdicts import Objection, Outcome, Seen, approve_each, mark
+from closer_cms.review.actions.verdicts import Outcome, Seen, approve_each
 from closer_cms.review.actions.waive import waive
 from closer_cms.review.admin.cards import Card, cards_for
 from closer_cms.review.admin.desk import Desk
-from closer_cms.review.models import Batch, Verdict
-from closer_cms.review.queue import fixes_in, open_batches
+from closer_cms.review.admin.suggestions import offers_to, open_suggestions
+from closer_cms.review.models import Batch, Entry, has_suggestion
+from closer_cms.review.queue import OpenBatch, fixes_in, open_batches
+from closer_cms.review.state import Review
 from closer_cms.site.pages import Button, Page, RoleView
 
 
@@ -24,16 +30,24 @@ class Queue(Page):
     def get_title(self) -> str:
         return "Review queue"
 
+    def get_batches(self) -> list[OpenBatch]:
+        return open_batches(self.actor)
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(batches=open_batches(self.actor), **kwargs)
+        tasks = [task for format in all_formats() for task in format.review_tasks(self.actor)]
+        return super().get_context_data(batches=self.get_batches(), tasks=tasks, **kwargs)
 
 
 class Submit(DocumentMixin, Button):
     role = Role.EDITOR
 
     def act(self) -> str:
-        only = fixes_in(self.document) if "marked_only" in self.request.POST else None
-        return str(submit(self.actor, self.document, only))
+        return str(submit(self.actor, self.document, self.get_chosen()))
+
+    def get_chosen(self) -> list[Item] | None:
+        if (key := self.request.POST.get("item", "")).isdecimal():
+            return list(self.document.items.filter(pk=key[:18]))
+        return fixes_in(self.document) if "marked_only" in self.request.POST else None
 
     def get_return_url(self) -> str:
         return self.document.get_absolute_url()
@@ -42,7 +56,7 @@ class Submit(DocumentMixin, Button):
 class BatchMixin(RoleView):
     @cached_property
     def batch(self) -> Batch:
-        return get_object_or_404(Batch.objects.select_related("document"), pk=self.kwargs["pk"])
+        return get_object_or_404(Batch.objects.select_related("document", "author"), pk=self.kwargs["pk"])
 
     def get_trail(self) -> list[tuple[str, str]]:
         return [("Review", reverse("review:queue"))]
@@ -51,7 +65,7 @@ class BatchMixin(RoleView):
 class BatchPage(BatchMixin, Desk):
     template_name = "review/batch.html"
     approve_label = "Approve"
-    can_approve_the_rest = True
+    can_approve_the_rest = can_suggest = can_order = True
 
     def get_title(self) -> str:
         return str(self.batch)
@@ -59,16 +73,21 @@ class BatchPage(BatchMixin, Desk):
     def get_document(self) -> Document:
         return self.batch.document
 
+    def get_batch(self) -> Batch:
+        return self.batch
+
     def get_finish_url(self) -> str:
         return reverse("review:summary", args=[self.batch.pk])
 
     def get_cards(self) -> list[Card]:
         verdicts = dict(self.batch.entries.current().values_list("item", "verdict"))
-        items = [item for item in self.contents.items if item.pk in verdicts]
+        items = self.in_chosen_order([item for item in self.contents.items if item.pk in verdicts])
         cards = cards_for(self.actor, self.contents, items, since=self.batch.submitted_at)
         for card in cards:
             if verdicts[card.item.pk]:
                 card.state = "approved" if card.is_approved else "marked" if card.marks else "changed"
+            elif card.is_suggested:
+                card.state = "suggested"
         return cards
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -80,10 +99,7 @@ class BatchPage(BatchMixin, Desk):
         return context
 
     def approve(self, shown: list[Seen]) -> Outcome:
-        return approve_each(self.actor, self.batch, shown)
-
-    def mark(self, seen: Seen, objection: Objection) -> Verdict:
-        return mark(self.actor, seen, objection, self.batch)
+        return approve_each(self.actor, self.batch, shown, overrule="overrule" in self.request.POST)
 
 
 class BatchSummary(BatchMixin, Page):
@@ -93,19 +109,36 @@ class BatchSummary(BatchMixin, Page):
         return str(self.batch)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        entries = self.batch.entries.current().select_related("verdict", "item__document")
-        verdicts = [(entry.item, entry.verdict) for entry in entries]
+        current = self.batch.entries.current().annotate(is_suggested=has_suggestion())
+        entries = list(current.select_related("item__document").order_by("item__position"))
+        review = Review.of(entry.item for entry in entries)
+        outcomes: dict[str, list[Item]] = defaultdict(list)
+        for entry in entries:
+            outcomes[_outcome_of(entry, review)].append(entry.item)
         others = [
             open.batch for open in open_batches(self.actor) if open.approvable and open.batch != self.batch
         ]
         others.sort(key=lambda batch: batch.document != self.batch.document)
         return super().get_context_data(
-            approved=[item for item, verdict in verdicts if verdict and not verdict.is_mark],
-            marked=[(item, verdict) for item, verdict in verdicts if verdict and verdict.is_mark],
-            waiting=[item for item, verdict in verdicts if not verdict],
+            approved=outcomes["approved"],
+            marked=[(item, review.marks[item.pk][-1]) for item in outcomes["marked"]],
+            changed=outcomes["changed"],
+            waiting=outcomes["waiting"],
+            counts={name: sum(not item.is_header for item in items) for name, items in outcomes.items()},
+            header=next((_outcome_of(entry, review) for entry in entries if entry.item.is_header), ""),
+            offers=offers_to(self.actor, open_suggestions(batch=self.batch)),
             next_batch=next(iter(others), None),
             **kwargs,
         )
+
+
+def _outcome_of(entry: Entry, review: Review) -> str:
+    """What holds now, which is not the batch's verdict once the words have changed or been judged again."""
+    if not entry.verdict_id:
+        return "suggested" if vars(entry)["is_suggested"] else "waiting"
+    if entry.item_id in review.marks:
+        return "marked"
+    return "approved" if review.approval_of(entry.item) else "changed"
 
 
 class Waive(BatchMixin, Button):

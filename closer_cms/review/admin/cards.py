@@ -1,8 +1,9 @@
 """What a reviewer is shown about each item."""
 
+import json
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from closer_cms.accounts.roles import Actor
@@ -11,9 +12,10 @@ from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.formats import format_for
 from closer_cms.library.models import Item, Revision
 from closer_cms.review.actions.verdicts import Seen
-from closer_cms.review.models import Verdict
+from closer_cms.review.models import Suggestion, Verdict
 from closer_cms.review.permission import barred
 from closer_cms.review.state import Review
+from closer_cms.storage.among import among
 
 
 @dataclass
@@ -32,11 +34,34 @@ class Card:
     replaced_marks: list[Verdict]
 
     state: str = "waiting"
-    """Or, once decided on this page: approved, marked, or changed (approved, but edited since)."""
+    """Or, once decided on this page: approved, marked, suggested, or changed (approved, but edited since)."""
+
+    is_patched: bool = False
+    suggestions: list[Suggestion] = field(default_factory=list)
+    """Those for its present words that are open or were declined."""
+
+    figures: Sequence[tuple[str, str]] = ()
+    doubt: str = ""
 
     @property
     def seen(self) -> Seen:
         return Seen(self.item.pk, self.item.words_hash, self.marks[-1].pk if self.marks else 0)
+
+    @property
+    def is_unfixed(self) -> bool:
+        """Whether approving it would overrule a mark that nobody has acted on."""
+        return bool(self.marks) and not self.is_patched
+
+    @property
+    def is_suggested(self) -> bool:
+        return any(each.status == Suggestion.Status.OPEN for each in self.suggestions)
+
+    @property
+    def wording(self) -> str:
+        """The labels and texts that a suggestion may change, as JSON for the desk's script."""
+        item = self.item
+        parts = [] if item.is_removed else format_for(item.document).wording(item.kind, item.content)
+        return json.dumps([(part.label, part.text) for part in parts], ensure_ascii=False) if parts else ""
 
 
 def cards_for(
@@ -47,33 +72,62 @@ def cards_for(
     format = format_for(contents.document)
     for fault in (*format.faults(contents), *format.hints(contents)):
         findings[fault.item].append(fault)
-    replaced = {item.pk: item for item in contents.items if not item.is_live}
-    review = Review.of(
-        [*items, *(replaced[item.replaces_id] for item in items if item.replaces_id in replaced)]
-    )
-    own = barred(actor, items)
-    before = _last_seen(items, since, approved_only=contents.format.reviewed_whole) if since else {}
-    return [
-        Card(
-            item,
-            findings[item],
-            review.marks.get(item.pk, []),
-            is_approved=review.approval_of(item) is not None,
-            is_own=item.pk in own,
-            before=before.get(item.pk),
-            replaced=None if item.has_shipped else replaced.get(item.replaces_id or 0),
-            replaced_marks=review.marks.get(item.replaces_id or 0, []),
+    unused = {item.pk: item for item in contents.items if not item.is_live}
+    forerunners = {item: _forerunners(item, unused) for item in items}
+    review = Review.of([*items, *(other for others in forerunners.values() for other in others)])
+    own, suggestions, figures = barred(actor, items), _suggestions_on(items), format.figures(items)
+    before = _last_seen(items, since, approved_only=format.reviewed_whole) if since else {}
+    cards = []
+    for item in items:
+        marked = (other for other in forerunners[item] if other.pk in review.marks)
+        replaced = next(marked, next(iter(forerunners[item]), None))
+        cards.append(
+            Card(
+                item,
+                findings[item],
+                review.marks.get(item.pk, []),
+                is_approved=review.approval_of(item) is not None,
+                is_own=item.pk in own,
+                before=before.get(item.pk),
+                replaced=replaced,
+                replaced_marks=review.marks.get(replaced.pk, []) if replaced else [],
+                is_patched=item.pk in review.marks and item.pk in review.patched,
+                suggestions=suggestions[item.pk, item.words_hash],
+                figures=figures.get(item.pk, ()),
+            )
         )
-        for item in items
-    ]
+    return cards
+
+
+def _forerunners(item: Item, unused: Mapping[int, Item]) -> list[Item]:
+    """What a new item replaces, then what that one replaced, and so on."""
+    found: list[Item] = []
+    earlier = None if item.has_shipped else unused.get(item.replaces_id or 0)
+    while earlier and earlier not in found:
+        found.append(earlier)
+        earlier = unused.get(earlier.replaces_id or 0)
+    return found
+
+
+def _suggestions_on(items: Sequence[Item]) -> dict[tuple[int, str], list[Suggestion]]:
+    shown = Suggestion.objects.filter(
+        item__in=among(item.pk for item in items),
+        status__in=[Suggestion.Status.OPEN, Suggestion.Status.DECLINED],
+    )
+    found = defaultdict(list)
+    for suggestion in shown.select_related("author", "answered_by"):
+        found[suggestion.item_id, suggestion.words_hash].append(suggestion)
+    return found
 
 
 def _last_seen(items: Sequence[Item], since: datetime, *, approved_only: bool) -> dict[int, JsonObject]:
-    verdicts = Verdict.objects.standing().filter(item__in=items, given_at__lt=since)
+    verdicts = Verdict.objects.standing().filter(
+        item__in=among(item.pk for item in items), given_at__lt=since
+    )
     # Later rows win, so sorting approvals last prefers them to any mark.
     verdicts = verdicts.order_by("-is_mark", "pk") if approved_only else verdicts
     judged_at = dict(verdicts.values_list("item", "given_at"))
-    revisions = Revision.objects.filter(item__in=judged_at).order_by("pk")
+    revisions = Revision.objects.filter(item__in=among(judged_at)).order_by("pk")
     return {
         item: content
         for item, content, made_at in revisions.values_list("item", "content", "change__made_at")

@@ -1,24 +1,32 @@
 """The reviewing desk: cards that are judged by keyboard, each verdict saved as it is given."""
 
+import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
+from string import ascii_lowercase
 from typing import Any
 
 from django.http import HttpRequest, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
 
 from closer_cms.core.refusals import NotAllowed, Refused
 from closer_cms.library.contents import Contents
+from closer_cms.library.format.reviewing import Doubts
 from closer_cms.library.formats import format_for
-from closer_cms.library.models import Document
+from closer_cms.library.models import Document, Item
 from closer_cms.library.pages import trail_to
+from closer_cms.review.actions.suggestions import Rewording, suggest, take_back
 from closer_cms.review.actions.verdicts import Objection, Outcome, Seen, mark, withdraw
 from closer_cms.review.admin.cards import Card
-from closer_cms.review.models import Scope, Verdict
+from closer_cms.review.models import Batch, Scope, Suggestion, Verdict
+from closer_cms.review.reasons import Reasons, reasons_of_format
 from closer_cms.site.pages import Page
 
-REASON_KEYS = "1234567890-="
+REASON_KEYS = "1234567890-"
 SCOPE_KEYS = dict(zip(Scope, "pobdx", strict=True))
+NOTE_KEY = "n"
 
 
 class Desk(Page, ABC):
@@ -26,10 +34,18 @@ class Desk(Page, ABC):
 
     template_name = "review/desk.html"
     approve_label = ""
-    """Empty on a desk that only marks."""
+    """Empty on a desk that only sends back."""
 
+    mark_label = "Send back"
+    approved_label = "Approved"
+    marked_label = "Sent back"
     can_undo = True
     can_approve_the_rest = False
+    can_suggest = False
+    can_order = False
+    """Whether `get_cards` heeds `in_chosen_order`."""
+
+    doubts: Doubts | None = None
 
     @abstractmethod
     def get_document(self) -> Document: ...
@@ -40,33 +56,46 @@ class Desk(Page, ABC):
     @abstractmethod
     def get_finish_url(self) -> str: ...
 
+    def get_batch(self) -> Batch | None:
+        return None
+
     def approve(self, shown: list[Seen]) -> Outcome:
         raise Refused("Approvals are given in a batch. Open the queue.")
 
     def mark(self, seen: Seen, objection: Objection) -> Verdict:
-        return mark(self.actor, seen, objection)
+        return mark(self.actor, seen, objection, self.get_batch(), self.get_document())
 
     @cached_property
     def contents(self) -> Contents:
         return Contents.of(self.get_document())
 
+    def in_chosen_order(self, items: list[Item]) -> list[Item]:
+        format = format_for(self.contents.document)
+        if self.request.GET.get("order") != "doubt" or not format.has_doubts:
+            return items
+        self.doubts, by_key = format.doubts(items), {item.pk: item for item in items}
+        return [by_key[pk] for pk in self.doubts.why]
+
     def get_trail(self) -> list[tuple[str, str]]:
         return trail_to(self.contents.format, self.contents.document)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        format = format_for(self.contents.document)
-        reasons = zip(REASON_KEYS, format.mark_reasons.items(), strict=False)
+        format, cards = format_for(self.contents.document), self.get_cards()
+        for card in cards:
+            card.doubt = self.doubts.why.get(card.item.pk, "") if self.doubts else ""
         return super().get_context_data(
-            cards=self.get_cards(),
+            cards=cards,
             format=format,
             overview=format.overview(self.contents),
-            reasons=[(key, value, label) for key, (value, label) in reasons],
+            reasons=list(_with_keys(reasons_of_format(format))),
             scopes=[(key, scope.value, scope.label) for scope, key in SCOPE_KEYS.items()],
             **kwargs,
         )
 
     def post(self, request: HttpRequest, **kwargs: Any) -> JsonResponse:
         try:
+            if self.can_suggest and ("suggest" in request.POST or "take_back" in request.POST):
+                return JsonResponse(self.act_on_suggestion(request.POST))
             outcome = self.act(request.POST)
         except Refused as refusal:
             status = 403 if isinstance(refusal, NotAllowed) else 409
@@ -76,10 +105,40 @@ class Desk(Page, ABC):
         return JsonResponse({"given": given, "refused": refused})
 
     def act(self, data: QueryDict) -> Outcome:
-        if data.get("undo", "").isdecimal() and self.can_undo:
-            withdraw(self.actor, get_object_or_404(Verdict, pk=data["undo"]))
+        if "undo" in data and self.can_undo:
+            withdraw(self.actor, get_object_or_404(Verdict, pk=_number(data.get("undo", ""))))
             return Outcome()
         if "mark" in data:
             objection = Objection(data.getlist("reason"), data.get("scope", ""), data.get("note", ""))
             return Outcome([self.mark(Seen.parse(data.get("mark", "")), objection)])
         return self.approve([Seen.parse(seen) for seen in data.getlist("approve")])
+
+    def act_on_suggestion(self, data: QueryDict) -> dict[str, Any]:
+        if "take_back" in data:
+            take_back(self.actor, get_object_or_404(Suggestion, pk=_number(data.get("take_back", ""))))
+            return {}
+        texts = {_number(name[5:]): data.get(name, "") for name in data if name.startswith("text-")}
+        rewording = Rewording(texts, data.get("note", ""), "settles_mark" in data)
+        seen = Seen.parse(data.get("suggest", ""))
+        made = suggest(self.actor, seen, rewording, self.get_batch(), self.get_document())
+        return {
+            "suggestion": made.pk,
+            "html": render_to_string("review/suggested.html", {"suggestion": made}),
+        }
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,18}", text):
+        raise Refused("The page did not say what this is about. Reload it.")
+    return int(text)
+
+
+def _with_keys(reasons: Reasons) -> Iterator[tuple[str, str, str]]:
+    """The key, id and label of each reason on offer. Retiring one does not move the others' keys."""
+    by_place, taken = iter(REASON_KEYS), {*SCOPE_KEYS.values(), NOTE_KEY}
+    for reason in reasons.all:
+        letters = (letter for letter in reason.key if letter in ascii_lowercase and letter not in taken)
+        key = next(by_place, "") or next(letters, "")
+        taken.add(key)
+        if not reason.is_retired:
+            yield key, reason.key, reason.label

@@ -1,10 +1,13 @@
 """Marks outside a batch: the sweep, a single mark, and the editors' list of what to fix."""
 
+import re
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from django.core.paginator import Page as PageOfRows
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
@@ -14,8 +17,9 @@ from closer_cms.library.pages import DocumentMixin
 from closer_cms.review.actions.verdicts import withdraw
 from closer_cms.review.admin.cards import Card, cards_for
 from closer_cms.review.admin.desk import Desk
+from closer_cms.review.admin.suggestions import offers_to, open_suggestions
 from closer_cms.review.models import Verdict
-from closer_cms.review.queue import marks_to_fix
+from closer_cms.review.queue import fix_of, marks_to_fix, to_fix_url
 from closer_cms.site.pages import Button, Page
 
 PER_PAGE = 50
@@ -26,44 +30,65 @@ class Sweep(DocumentMixin, Desk):
 
     role = Role.REVIEWER
     template_name = "review/sweep.html"
+    can_suggest = can_order = True
 
     def get_title(self) -> str:
-        return f"Sweep {self.request.GET.get('group', '').title() or self.document}"
+        return f"Read through {self.request.GET.get('group', '').title() or self.document}"
 
     def get_document(self) -> Document:
         return self.document
 
     def get_finish_url(self) -> str:
-        return f"{reverse('review:to_fix')}?document={self.document.pk}"
+        return to_fix_url(self.document.pk)
 
     @cached_property
     def page(self) -> PageOfRows[Item]:
         group = self.request.GET.get("group")
-        items = [item for item in self.contents.live if group in (None, item.group)]
-        return Paginator(items, PER_PAGE).get_page(self.request.GET.get("page"))
+        items = [
+            item for item in self.contents.live if group in (None, item.group) and not self._is_read(item)
+        ]
+        return Paginator(self.in_chosen_order(items), PER_PAGE).get_page(self.request.GET.get("page"))
+
+    @property
+    def read_after_page(self) -> str:
+        """Each mark shifts the order of doubt, so its pages go by what has been read and not by number."""
+        return f"{self._read | sum(self._bits[item.pk] for item in self.page):x}"
+
+    @cached_property
+    def _read(self) -> int:
+        digits = self.request.GET.get("read", "")
+        return int(digits, 16) if re.fullmatch("[0-9a-f]+", digits) else 0
+
+    @cached_property
+    def _bits(self) -> dict[int, int]:
+        return {pk: 1 << index for index, pk in enumerate(sorted(item.pk for item in self.contents.items))}
+
+    def _is_read(self, item: Item) -> bool:
+        return bool(self._read and self._read & self._bits[item.pk])
 
     def get_cards(self) -> list[Card]:
         cards = cards_for(self.actor, self.contents, list(self.page))
         for card in cards:
-            card.state = "marked" if card.marks else "waiting"
+            card.state = "marked" if card.marks else "suggested" if card.is_suggested else "waiting"
         return cards
 
 
 class MarkOne(Desk):
     role = Role.REVIEWER
+    can_suggest = True
 
     @cached_property
     def item(self) -> Item:
         return get_object_or_404(Item.objects.select_related("document"), pk=self.kwargs["pk"])
 
     def get_title(self) -> str:
-        return f"Mark {self.item.key}"
+        return f"Review {'the header' if self.item.is_header else self.item.name}"
 
     def get_document(self) -> Document:
         return self.item.document
 
     def get_finish_url(self) -> str:
-        return self.item.get_absolute_url()
+        return self.next_url(self.item.get_absolute_url())
 
     def get_cards(self) -> list[Card]:
         return cards_for(self.actor, self.contents, [self.item])
@@ -86,9 +111,22 @@ class ToFix(Page):
     def get_title(self) -> str:
         return "To fix"
 
+    @cached_property
+    def narrowing(self) -> dict[str, str]:
+        """The filter, for marks and suggestions alike, that `?document=` asks for."""
+        key = self.request.GET.get("document", "")
+        return {"item__document__pk": key[:18]} if key.isdecimal() else {}
+
+    def get_marks(self) -> QuerySet[Verdict]:
+        return marks_to_fix().filter(**self.narrowing)
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        marks = marks_to_fix()
-        if (document := self.request.GET.get("document", "")).isdecimal():
-            marks = marks.filter(item__document__pk=document[:18])
-        page = Paginator(marks, 2 * PER_PAGE).get_page(self.request.GET.get("page"))
-        return super().get_context_data(page=page, **kwargs)
+        page = Paginator(self.get_marks(), 2 * PER_PAGE).get_page(self.request.GET.get("page"))
+        documents = []
+        for document, group in groupby(page, lambda mark: mark.item.document):
+            marks = list(group)
+            unfixed = [mark for mark in marks if not fix_of(mark)]
+            documents.append((document, marks, unfixed))
+        suggestions = open_suggestions(**self.narrowing)[: 2 * PER_PAGE] if page.number == 1 else []
+        offers = offers_to(self.actor, suggestions)
+        return super().get_context_data(page=page, documents=documents, offers=offers, **kwargs)

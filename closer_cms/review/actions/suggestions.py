@@ -1,0 +1,221 @@
+"""Suggesting other words for an item, and accepting or declining them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from closer_cms.accounts.roles import Actor, Role
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.findings import errors
+from closer_cms.core.likeness import same_answer
+from closer_cms.core.refusals import NotAllowed, Refused, Stale
+from closer_cms.core.values import quoted
+from closer_cms.events.record import record
+from closer_cms.library.actions.edit import editing
+from closer_cms.library.format.reviewing import with_texts
+from closer_cms.library.formats import format_for
+from closer_cms.library.models import Document, Item
+from closer_cms.review.actions.recording import note_finished, settle_entries
+from closer_cms.review.actions.verdicts import Seen, as_seen, check_storable, latest_verdicts
+from closer_cms.review.models import Batch, Suggestion, Verdict
+from closer_cms.review.permission import barred, own_words
+from closer_cms.storage.lock import library_lock
+
+OWN_SUGGESTION = "You suggested this wording, so someone else has to accept it."
+OUT_OF_DATE = "The words have changed since this was suggested, so it is out of date."
+
+
+@dataclass(frozen=True)
+class Rewording:
+    texts: Mapping[int, str]
+    """The new texts, by their index in the format's `wording` of the item."""
+
+    note: str = ""
+    settles_mark: bool = False
+    """Whether accepting is to close the marks that the reviewer saw on the item."""
+
+
+@dataclass
+class Acceptance:
+    approved: list[Suggestion] = field(default_factory=list)
+    unapproved: list[Suggestion] = field(default_factory=list)
+    """Accepted as an ordinary edit, which needs review."""
+
+    refused: dict[Suggestion, Refused] = field(default_factory=dict)
+
+
+def suggest(
+    actor: Actor,
+    seen: Seen,
+    rewording: Rewording,
+    batch: Batch | None = None,
+    document: Document | None = None,
+) -> Suggestion:
+    """Refuses words that nobody could accept. It takes the place of the author's earlier one for the item."""
+    actor.require(Role.REVIEWER, "suggest wording")
+    if actor.user is None:
+        raise NotAllowed("A suggestion needs an author. Sign in to make one.")
+    check_storable(rewording.note, "note")
+    with library_lock():
+        stored = Item.objects.select_related("document").filter(pk=seen.item_id).first()
+        item = as_seen(stored, seen, batch.document if batch else document)
+        if item.is_removed:
+            raise Refused("This is being deleted, so it has no words to change.")
+        waits_in = list(item.entries.waiting().values_list("batch", flat=True))
+        suggestion = Suggestion(
+            item=item,
+            batch_id=batch.pk if batch else next(iter(waits_in), None),
+            author=actor.user,
+            words_hash=item.words_hash,
+            changes=_changes(item, rewording.texts),
+            note=rewording.note.strip(),
+            could_approve=not barred(actor, [item]),
+            closes_marks_to=seen.last_mark_id if rewording.settles_mark else 0,
+        )
+        with transaction.atomic():
+            _apply(suggestion, "Tried a suggestion")
+            transaction.set_rollback(True)
+        earlier = item.suggestions.open().filter(author=actor.user)
+        earlier.update(status=Suggestion.Status.WITHDRAWN, answered_by=actor.user, answered_at=timezone.now())
+        suggestion.save()
+        _record(actor, "suggestion.made", suggestion)
+        note_finished(actor, waits_in)
+    return suggestion
+
+
+def accept(actor: Actor, suggestion: Suggestion) -> Verdict | None:
+    """Put the words in. Returns the approval that this amounts to, if its author could give one."""
+    actor.require(Role.EDITOR, "accept a suggestion")
+    with library_lock():
+        suggestion = _still_open(suggestion)
+        if suggestion.author == actor.user or actor.user is None:
+            raise NotAllowed(OWN_SUGGESTION)
+        if suggestion.is_out_of_date:
+            raise Stale(OUT_OF_DATE)
+        author = Actor.of(suggestion.author)
+        last = latest_verdicts([suggestion.item_id]).get(suggestion.item_id)
+        counts = author.is_reviewer and suggestion.would_approve(last)
+        is_self_review = settings.ALLOW_SELF_REVIEW and bool(own_words(author, [suggestion.item]))
+        item = _apply(suggestion, f"Reworded {suggestion.item.name}: a suggestion that {actor.user} accepted")
+        header = item.document.read_header().content
+        approval, waited_in = None, set()
+        if counts and not errors(format_for(item.document).own_errors(header, item.kind, item.content)):
+            approval = Verdict.objects.create(
+                item=item,
+                words_hash=item.words_hash,
+                reviewer=suggestion.author,
+                accepted_by=actor.user,
+                is_self_review=is_self_review,
+            )
+            waited_in = settle_entries([approval], suggestion.batch)
+        _answer(actor, suggestion, Suggestion.Status.ACCEPTED, approved=bool(approval))
+        note_finished(actor, waited_in)
+    return approval
+
+
+def accept_each(actor: Actor, suggestions: Iterable[Suggestion]) -> Acceptance:
+    """Accept those that can be accepted, and say why not for the rest."""
+    actor.require(Role.EDITOR, "accept a suggestion")
+    outcome = Acceptance()
+    with library_lock():
+        for suggestion in suggestions:
+            try:
+                (outcome.approved if accept(actor, suggestion) else outcome.unapproved).append(suggestion)
+            except Refused as refusal:
+                outcome.refused[suggestion] = refusal
+    return outcome
+
+
+def decline(actor: Actor, suggestion: Suggestion, reply: str) -> None:
+    """The words stay. If the item is in a batch, it waits for a reviewer again."""
+    actor.require(Role.EDITOR, "decline a suggestion")
+    check_storable(reply, "reply")
+    with library_lock():
+        suggestion = _still_open(suggestion)
+        if not reply.strip() and not suggestion.is_out_of_date:
+            raise Refused(f"Tell {suggestion.author} in a word why the wording stays as it is.")
+        suggestion.reply = reply.strip()
+        _answer(actor, suggestion, Suggestion.Status.DECLINED)
+
+
+def take_back(actor: Actor, suggestion: Suggestion) -> None:
+    actor.require(Role.REVIEWER, "take back a suggestion")
+    with library_lock():
+        suggestion = _still_open(suggestion)
+        if suggestion.author != actor.user:
+            raise NotAllowed("Only its author can take a suggestion back.")
+        _answer(actor, suggestion, Suggestion.Status.WITHDRAWN)
+
+
+def _changes(item: Item, texts: Mapping[int, str]) -> list[JsonObject]:
+    format = format_for(item.document)
+    wording = format.wording(item.kind, item.content)
+    if not texts.keys() <= set(range(len(wording))):
+        raise Refused("The page named a text that this does not have. Reload it.")
+    typed = {wording[index].place: text.replace("\r\n", "\n").strip() for index, text in texts.items()}
+    content = format.reworded(item.kind, item.content, typed)
+    _check_answers(item, content)
+    new = {part.place: part.text for part in format.wording(item.kind, content)}
+    changes = [
+        {"place": list(part.place), "label": part.label, "old": part.text, "new": new[part.place]}
+        for part in wording
+        if new.get(part.place, part.text) != part.text
+    ]
+    if not changes:
+        raise Refused("These are the words that it has. Change one, or approve it as it is.")
+    return changes
+
+
+def _check_answers(item: Item, content: JsonObject) -> None:
+    """People's answers are stored under a shipped option's id, so its meaning is not a matter of wording."""
+    format = format_for(item.document)
+    shipped = format.answer_ids(item.kind, item.shipped) if item.has_shipped else {}
+    old, new = format.answer_ids(item.kind, item.content), format.answer_ids(item.kind, content)
+    for key in shipped.keys() & old.keys() & new.keys():
+        if not same_answer(old[key], new[key]) and not same_answer(shipped[key], new[key]):
+            raise Refused(
+                f"{quoted(old[key])} has shipped, and {quoted(new[key])} reads as another answer. "
+                "Send it back with a note, so that an editor can decide whether it is a new option."
+            )
+
+
+def _apply(suggestion: Suggestion, summary: str) -> Item:
+    """The words are their author's, in the history and among the writers, whoever lets them in."""
+    writer = Actor(suggestion.author, frozenset([Role.EDITOR]))
+    changes: Sequence[JsonObject] = suggestion.changes
+    with editing(writer, suggestion.item.document, summary) as draft:
+        item = draft.item(suggestion.item)
+        draft.update(item, with_texts(item.content, {tuple(each["place"]): each["new"] for each in changes}))
+    return item
+
+
+def _still_open(suggestion: Suggestion) -> Suggestion:
+    stored = Suggestion.objects.select_related("item__document", "author", "batch").get(pk=suggestion.pk)
+    if stored.status != Suggestion.Status.OPEN:
+        raise Stale(f"This suggestion has been {stored.status} already.")
+    if stored.item.is_removed or stored.item.document.is_deleted:
+        raise Stale(f"{stored.item.name} has been deleted. Restore it from its history first.")
+    return stored
+
+
+def _answer(actor: Actor, suggestion: Suggestion, status: Suggestion.Status, **details: object) -> None:
+    suggestion.status, suggestion.answered_by, suggestion.answered_at = status, actor.user, timezone.now()
+    suggestion.save()
+    _record(actor, f"suggestion.{status}", suggestion, **details)
+
+
+def _record(actor: Actor, kind: str, suggestion: Suggestion, **details: object) -> None:
+    record(
+        actor,
+        kind,
+        document=suggestion.item.document,
+        item=suggestion.item,
+        suggestion=suggestion.pk,
+        items=[suggestion.item_id],
+        batch=suggestion.batch_id,
+        suggesters=[suggestion.author_id],
+        **details,
+    )

@@ -1,0 +1,32 @@
+"""Tags for showing review's pieces on other pages."""
+
+from typing import Any
+
+from django import template
+
+from closer_cms.accounts.roles import actor_of
+from closer_cms.core.diff import Span, word_diff
+from closer_cms.library.models import Item
+from closer_cms.review.admin.suggestions import Offer, offers_to, open_suggestions
+from closer_cms.review.models import Suggestion
+
+register = template.Library()
+
+
+@register.filter
+def spans(change: dict[str, str]) -> list[Span]:
+    """One of `Suggestion.changes`, word by word."""
+    return word_diff(change["old"], change["new"])
+
+
+@register.filter
+def acceptable(offers: list[Offer]) -> list[Suggestion]:
+    return [offer.suggestion for offer in offers if offer.can_accept]
+
+
+@register.inclusion_tag("review/offers.html", takes_context=True)
+def suggestions_on(context: template.RequestContext, item: Item | None) -> dict[str, Any]:
+    """The item's open suggestions. They hold forms, so this belongs outside the item's own."""
+    actor = actor_of(context.request)
+    offers = offers_to(actor, open_suggestions(item=item)) if item else []
+    return {"offers": offers, "actor": actor, "request": context.request}
