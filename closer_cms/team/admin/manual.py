@@ -1,0 +1,40 @@
+"""The manual's pages and pictures."""
+
+from functools import cached_property
+from mimetypes import guess_type
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+
+from closer_cms.site.pages import Page, RoleView
+from closer_cms.team.manual import Chapter, chapters, pictures
+
+
+class ManualPage(Page):
+    """One chapter or, without a name, only the list of them."""
+
+    template_name = "team/manual.html"
+
+    @cached_property
+    def chapter(self) -> Chapter | None:
+        name = self.kwargs.get("name")
+        if name and name not in chapters():
+            raise Http404
+        return chapters().get(name)
+
+    def get_title(self) -> str:
+        return self.chapter.title if self.chapter else "Help"
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        return [("Help", reverse("team:manual"))] if self.chapter else []
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(chapter=self.chapter, chapters=chapters().values(), **kwargs)
+
+
+class Picture(RoleView):
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
+        if not (path := pictures().get(name)):
+            raise Http404
+        return HttpResponse(path.read_bytes(), content_type=guess_type(name)[0])

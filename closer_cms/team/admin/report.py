@@ -1,0 +1,99 @@
+"""The report of a week or a month, as a chart and as CSV."""
+
+import csv
+import io
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from closer_cms.site.pages import download
+from closer_cms.team.admin.section import TeamPage
+from closer_cms.team.periods import SPANS, Period
+from closer_cms.team.report import Measure, Report
+
+BAR_WIDTH = 0.7  # of a day's width
+FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+class PeriodForm(forms.Form):
+    span = forms.ChoiceField(choices=[(span, span.title()) for span in SPANS], required=False)
+    day = forms.DateField(
+        required=False, validators=[MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 1, 1))]
+    )
+
+
+class ReportPage(TeamPage):
+    heading = "Report"
+    template_name = "team/report.html"
+
+    @cached_property
+    def form(self) -> PeriodForm:
+        return PeriodForm(self.request.GET)
+
+    @cached_property
+    def report(self) -> Report | None:
+        if not self.form.is_valid():
+            return None
+        return Report(Period.around(self.form.cleaned_data["span"] or "week", self.day), self.document)
+
+    @property
+    def day(self) -> date:
+        return self.form.cleaned_data.get("day") or timezone.localdate()
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(report=self.report, **kwargs)
+        if self.report:
+            days = self.report.period.days
+            context["charts"] = [(measure, list(bars_of(measure, days))) for measure in self.report.measures]
+        return context
+
+
+class ReportDownload(ReportPage):
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.report:
+            return super().get(request, *args, **kwargs)
+        text, period = io.StringIO(), self.report.period
+        csv.writer(text).writerows(map(as_text, row) for row in rows_of(self.report))
+        # The byte-order mark tells Excel that it is UTF-8.
+        data = text.getvalue().encode("utf-8-sig")
+        return download(f"report-{period.span}-{period.first}.csv", data, "text/csv; charset=utf-8")
+
+
+def bars_of(measure: Measure, days: list[date]) -> Iterator[dict[str, Any]]:
+    """Places and sizes in percent of the chart, which leaves room for a number above the tallest bar."""
+    step, most = 100 / len(days), max(measure.by_day.values(), default=1)
+    for place, day in enumerate(days):
+        height = 62 * measure.by_day[day] / most
+        yield {
+            "day": day,
+            "count": measure.by_day[day],
+            "middle": step * (place + 0.5),
+            "left": step * (place + 0.5 - BAR_WIDTH / 2),
+            "width": step * BAR_WIDTH,
+            "top": 80 - height,
+            "height": height,
+            "shows_day": len(days) == 7 or day.weekday() == 0,
+            "shows_count": len(days) == 7 or measure.by_day[day] == most,
+        }
+
+
+def rows_of(report: Report) -> Iterator[tuple[object, ...]]:
+    """One figure a row, which a pivot table takes as it is."""
+    yield "measure", "by", "name", "count"
+    for measure in report.measures:
+        yield measure.label, "total", str(report.period), measure.total
+        yield from ((measure.label, "day", day, measure.by_day[day]) for day in report.period.days)
+        yield from ((measure.label, "person", *share) for share in sorted(measure.by_person.items()))
+    yield from (("Sent back", "reason", *reason) for reason in report.reasons)
+    yield from ((f"Days waiting for {wait.needs}", "work", wait.label, wait.days) for wait in report.waiting)
+
+
+def as_text(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running people's text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_SIGNS) else cell

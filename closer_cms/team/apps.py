@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class TeamConfig(AppConfig):
+    name = "closer_cms.team"
+
+    def ready(self) -> None:
+        from closer_cms.events.record import recorded
+        from closer_cms.team.notices import fill_inboxes
+        from closer_cms.team.telling.webhook import announce
+
+        recorded.connect(fill_inboxes)
+        recorded.connect(announce)

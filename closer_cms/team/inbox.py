@@ -1,0 +1,87 @@
+"""Reads notices as lines: one sentence for all that one person did about one thing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Count, Max, QuerySet
+from django.urls import reverse
+
+from closer_cms.accounts.roles import name_of
+from closer_cms.core.values import counted, quoted
+from closer_cms.team.models import Notice
+from closer_cms.team.work import Work
+
+Kind = Notice.Kind
+SENTENCES = {
+    Kind.MENTION: "{who} mentioned you on {items}",
+    Kind.COMMENT: "{who} commented on {items}",
+    Kind.ASSIGNED: "{who} assigned {work} to you{due}",
+    Kind.UNASSIGNED: "{who} took {work} off you",
+    Kind.WAITING: "{who} sent {work} for review",
+    Kind.SENT_BACK: "{who} sent back {items}",
+    Kind.APPROVED: "{who} approved {items}",
+    Kind.SUGGESTED: "{who} suggested wording for {items}",
+    Kind.ACCEPTED: "{who} accepted your wording for {items}",
+    Kind.DECLINED: "{who} declined your wording for {items}",
+    Kind.RELEASED: "{who} released {release}{back}",
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    last: Notice
+    item_count: int
+
+    def __str__(self) -> str:
+        last, facts = self.last, self.last.details
+        return SENTENCES[Kind(last.kind)].format(
+            who=name_of(last.actor),
+            items=self._items,
+            work=Work.named_by(last) if last.document else "",
+            due=f", due {date.fromisoformat(facts['due_on']):%d %b %Y}" if facts.get("due_on") else "",
+            release=facts.get("name"),
+            back=f", which goes back to {facts['rolls_back_to']}" if facts.get("rolls_back_to") else "",
+        )
+
+    @property
+    def _items(self) -> str:
+        item, document = self.last.item, quoted(str(self.last.document))
+        if item and self.item_count == 1:
+            return f"the header of {document}" if item.is_header else f"{quoted(str(item))} in {document}"
+        return f"{counted(self.item_count, 'item')} in {document}"
+
+    @property
+    def url(self) -> str:
+        last = self.last
+        if last.kind == Kind.RELEASED:
+            return reverse("releases:release", args=[last.details["name"]])
+        if last.item and last.comment:
+            return f"{last.item.get_absolute_url()}#thread-{last.comment.thread_id}"
+        if last.item and self.item_count == 1:
+            return last.item.get_absolute_url()
+        if last.kind == Kind.SENT_BACK:
+            return f"{reverse('review:to_fix')}?document={last.document_id}"
+        if last.kind == Kind.APPROVED and last.batch:
+            return reverse("review:summary", args=[last.batch.pk])
+        return Work(last.batch or last.document).url
+
+
+def by_topic(notices: QuerySet[Notice]) -> QuerySet[Notice, Any]:
+    """One row for each line, newest first. What has been read stays apart from what came after."""
+    topics = notices.values("topic", "read_at")
+    return topics.annotate(last=Max("pk"), item_count=Count("item", distinct=True)).order_by("-last")
+
+
+def lines_of(topics: Iterable[dict[str, Any]]) -> list[Line]:
+    counts = {topic["last"]: topic["item_count"] for topic in topics}
+    related = ("actor", "document", "item__document", "batch__document", "comment")
+    notices = Notice.objects.select_related(*related).in_bulk(counts)
+    return [Line(notices[pk], count) for pk, count in counts.items() if pk in notices]
+
+
+def unread_count(person: User) -> int:
+    """Of lines, not of notices."""
+    return Notice.objects.unread().filter(person=person).values("topic").distinct().count()

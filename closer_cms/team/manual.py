@@ -1,0 +1,103 @@
+"""The product's manual: the Markdown in docs/, rendered, and the guide that belongs to each page."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import slugify
+
+# By the name of a page's URL, and failing that by its namespace.
+GUIDES = {
+    "admin:cuddler": "questionnaires",
+    "admin:decisions": "decision-sets",
+    "admin:packs": "editing",
+    "admin:password": "deployment#people",
+    "cuddler": "questionnaires",
+    "decisions": "decision-sets",
+    "hints": "hints",
+    "library": "editing",
+    "library:import": "commands",
+    "packs": "editing",
+    "packs:draw": "reviewing#the-sample-gate",
+    "packs:import_sheet": "sheets",
+    "packs:mark_sheet": "sheets#a-sheet-of-marks",
+    "packs:new_from_sheet": "sheets",
+    "packs:plan": "packs#plans",
+    "packs:report": "reviewing#the-sample-gate",
+    "people": "deployment#people",
+    "releases": "releasing",
+    "review": "reviewing",
+    "team": "team",
+    "team:activity": "team#activity-and-the-report",
+    "team:assign": "team#who-has-what",
+    "team:assignments": "team#who-has-what",
+    "team:comment": "team#threads",
+    "team:guide": "team#the-teams-guide",
+    "team:help": "",
+    "team:inbox": "team#the-inbox",
+    "team:manual": "",
+    "team:messages": "team#mail-and-the-webhook",
+    "team:report": "team#activity-and-the-report",
+}
+
+
+@dataclass(frozen=True)
+class Chapter:
+    path: Path
+
+    @property
+    def url(self) -> str:
+        return reverse("team:help", args=[self.path.stem])
+
+    @property
+    def title(self) -> str:
+        with self.path.open(encoding="utf-8") as lines:
+            return next(lines, "").removeprefix("# ").strip()
+
+    def render(self) -> SafeString:
+        """All below the title, with links and pictures that lead to the product's own copies."""
+        from markdown_it import MarkdownIt
+
+        markdown = MarkdownIt("js-default")  # CommonMark with tables, and HTML left as text
+        tokens = markdown.parse(self.path.read_text("utf-8").partition("\n")[2])
+        for token, following in pairwise(tokens):
+            token.attrs.pop("style", None)  # a column's alignment, which the CSP would refuse
+            if token.type == "heading_open":
+                token.attrs["id"] = slugify(following.content)
+            elif token.type == "table_open":
+                token.attrs["tabindex"] = "0"  # it scrolls, so a keyboard must reach it
+            for part in token.children or ():
+                for name in part.attrs.keys() & {"href", "src"}:
+                    part.attrs[name] = _served_at(str(part.attrs[name]))
+        return mark_safe(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def chapters() -> dict[str, Chapter]:
+    return {path.stem: Chapter(path) for path in sorted((settings.ASSETS_DIR / "docs").glob("*.md"))}
+
+
+def pictures() -> dict[str, Path]:
+    return {path.name: path for path in (settings.ASSETS_DIR / "docs" / "images").glob("*")}
+
+
+def help_url(view_name: str) -> str:
+    """A page with no guide of its own leads to the list of them all."""
+    names = (view_name, view_name.partition("_")[0], view_name.partition(":")[0])
+    chapter, mark, section = next((GUIDES[name] for name in names if name in GUIDES), "").partition("#")
+    return reverse("team:help", args=[chapter]) + mark + section if chapter else reverse("team:manual")
+
+
+def _served_at(link: str) -> str:
+    url = urlsplit(link)
+    if url.scheme or not url.path:
+        return link
+    path = PurePosixPath(url.path)
+    if path.parent.name == "images":
+        return reverse("team:picture", args=[path.name])
+    if path.suffix == ".md" and len(path.parts) == 1:
+        return reverse("team:help", args=[path.stem]) + (url.fragment and f"#{url.fragment}")
+    return reverse("team:manual")

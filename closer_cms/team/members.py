@@ -1,0 +1,34 @@
+"""The people of the team, and which of them a text mentions."""
+
+import re
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+
+from closer_cms.accounts.roles import Role
+
+# A username may hold @ . + - _, but a sentence's full stop is no part of it. An address mentions nobody.
+MENTION = re.compile(r"(?<![\w@.+/-])@([\w.@+-]*\w)")
+
+
+def members(role: Role | None = None) -> QuerySet[User]:
+    """The active people with this role, or with any. A lead has them all."""
+    has_role = Q(is_superuser=True) | Q(groups__name__in=[role, Role.LEAD] if role else list(Role))
+    return User.objects.filter(has_role, is_active=True).distinct().order_by("username")
+
+
+@dataclass(frozen=True)
+class Mentions:
+    people: list[User]
+    strangers: list[str]
+    """Names after an @ that nobody in the team has."""
+
+    @classmethod
+    def within(cls, text: str) -> "Mentions":
+        names = {name.casefold(): name for name in MENTION.findall(text)}
+        team = {person.username.casefold(): person for person in members()} if names else {}
+        return cls(
+            [team[name] for name in names if name in team],
+            [as_typed for name, as_typed in names.items() if name not in team],
+        )

@@ -1,0 +1,130 @@
+"""Turns events into notices, in the action's own transaction: who is told of what.
+
+A save costs nothing here. A verdict costs one read and one insert, however many items it covers.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from closer_cms.accounts.roles import Role
+from closer_cms.events.models import Event
+from closer_cms.library.models import Item
+from closer_cms.review.models import Entry
+from closer_cms.team.members import members
+from closer_cms.team.models import Comment, Notice
+from closer_cms.team.telling.mail import end_sitting, note_for_mail
+from closer_cms.team.work import assignments_of
+
+Kind = Notice.Kind
+ROWS_AT_A_TIME = 1_000
+
+
+def fill_inboxes(event: Event, **kwargs: Any) -> None:
+    if tidy_up := OUTDATES.get(event.kind):
+        tidy_up(event)
+    if make_notices := TELLS.get(event.kind):
+        notices = Notice.objects.bulk_create(make_notices(event), batch_size=ROWS_AT_A_TIME)
+        note_for_mail(notices)
+
+
+def _tell(
+    event: Event, people: Iterable[int | None], kind: Kind, about: object, **fields: Any
+) -> Iterator[Notice]:
+    """Nobody is told of their own deed. What one person does `about` one thing makes one line."""
+    fields = {"item_id": event.item_id, "batch_id": event.details.get("batch"), **fields}
+    topic = f"{kind} {event.actor_id} {about}"
+    for person in sorted({person for person in people if person and person != event.actor_id}):
+        yield Notice(
+            person_id=person,
+            kind=kind,
+            topic=topic,
+            actor_id=event.actor_id,
+            document_id=event.document_id,
+            **fields,
+        )
+
+
+def _to_writers(kind: Kind, event: Event) -> Iterator[Notice]:
+    """Those who wrote the words, and whoever sent the batch. What needs doing also goes to the owner."""
+    keys, batch = event.details["items"], event.details.get("batch")
+    if batch:
+        entries = Entry.objects.filter(batch=batch, item__in=keys)
+        rows = list(entries.values_list("item", "item__writers", "batch__author"))
+    else:
+        rows = [(*row, None) for row in Item.objects.filter(pk__in=keys).values_list("pk", "writers")]
+    owners = assignments_of("document").filter(document=event.document_id).values_list("person", flat=True)
+    told_too = [] if kind is Kind.APPROVED else list(owners)
+    for item, writers, sender in rows:
+        yield from _tell(event, [*writers, sender, *told_too], kind, (event.document_id, batch), item_id=item)
+
+
+def _to_suggesters(kind: Kind, event: Event) -> Iterator[Notice]:
+    for item in event.details["items"]:
+        yield from _tell(event, event.details.get("suggesters", ()), kind, event.document_id, item_id=item)
+
+
+def _to_reviewers(event: Event) -> Iterator[Notice]:
+    """Those who could approve any of the batch."""
+    batch = event.details["batch"]
+    writers = list(Entry.objects.filter(batch=batch).values_list("item__writers", flat=True))
+    able = (
+        person
+        for person in members(Role.REVIEWER).values_list("pk", flat=True)
+        if settings.ALLOW_SELF_REVIEW or any(person not in those for those in writers)
+    )
+    return _tell(event, able, Kind.WAITING, batch)
+
+
+def _to_thread(event: Event) -> Iterator[Notice]:
+    """Those who are named, then those who have spoken, gave the mark or wrote the words."""
+    comment = Comment.objects.select_related("thread__item", "thread__mark").get(pk=event.details["comment"])
+    thread, named = comment.thread, event.details["mentioned"]
+    involved = {*thread.comments.values_list("author", flat=True), *thread.item.writers}
+    if thread.mark:
+        involved.add(thread.mark.reviewer_id)
+    yield from _tell(event, named, Kind.MENTION, comment.pk, comment=comment)
+    yield from _tell(event, involved.difference(named), Kind.COMMENT, thread.pk, comment=comment)
+
+
+def _to_holders(event: Event) -> Iterator[Notice]:
+    facts = event.details
+    work = (event.document_id, facts["batch"], event.item_id)
+    yield from _tell(event, [facts["person"]], Kind.ASSIGNED, work, details={"due_on": facts["due_on"]})
+    yield from _tell(event, [facts["taken_from"]], Kind.UNASSIGNED, work)
+
+
+def _to_everybody(event: Event) -> Iterator[Notice]:
+    details = {key: event.details.get(key) for key in ("name", "rolls_back_to")}
+    return _tell(event, members().values_list("pk", flat=True), Kind.RELEASED, event.pk, details=details)
+
+
+def _batch_waits_no_more(event: Event) -> None:
+    batch = event.details["batch"]
+    Notice.objects.unread().filter(kind=Kind.WAITING, batch=batch).update(read_at=timezone.now())
+    end_sitting(batch)
+
+
+def _unsay_verdict(event: Event) -> None:
+    """A verdict that is undone before anybody has read of it leaves no line."""
+    told = Notice.objects.unread().filter(item=event.item_id, kind__in=[Kind.APPROVED, Kind.SENT_BACK])
+    if last := told.order_by("pk").last():
+        told.filter(topic=last.topic).delete()
+
+
+TELLS: dict[str, Callable[[Event], Iterable[Notice]]] = {
+    "batch.submitted": _to_reviewers,
+    "comment.written": _to_thread,
+    "release.made": _to_everybody,
+    "suggestion.accepted": partial(_to_suggesters, Kind.ACCEPTED),
+    "suggestion.declined": partial(_to_suggesters, Kind.DECLINED),
+    "suggestion.made": partial(_to_writers, Kind.SUGGESTED),
+    "verdict.approved": partial(_to_writers, Kind.APPROVED),
+    "verdict.marked": partial(_to_writers, Kind.SENT_BACK),
+    "work.assigned": _to_holders,
+    "work.unassigned": _to_holders,
+}
+OUTDATES = {"batch.finished": _batch_waits_no_more, "verdict.withdrawn": _unsay_verdict}

@@ -1,0 +1,86 @@
+"""Words the webhook's calls: a `text` for Slack or Mattermost, and the same in fields for programs."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Count, Q
+from django.urls import reverse
+
+from closer_cms.accounts.roles import name_of
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.values import counted, listed, quoted
+from closer_cms.events.models import Event
+from closer_cms.library.models import Document
+from closer_cms.review.models import Batch
+from closer_cms.team.models import Message
+from closer_cms.team.telling.outbox import queue
+from closer_cms.team.telling.text import defused, link_to, on_one_line
+
+MOST_NAMED = 5
+News = tuple[str, str, JsonObject]
+"""A sentence, the path of its page, and the fields for programs."""
+
+
+def announce(event: Event, **kwargs: Any) -> None:
+    if settings.WEBHOOK_URL and (word := WORDINGS.get(event.kind)):
+        queue(call_for(event, *word(event)))
+
+
+def call_for(event: Event, sentence: str, path: str, facts: JsonObject) -> Message:
+    # Slack reads <!channel> and <url|label> as markup unless these three signs are escaped.
+    text, url = escape(defused(on_one_line(sentence)), quote=False), link_to(path)
+    fields = {
+        "event": event.kind,
+        "at": event.happened_at.isoformat(timespec="seconds"),
+        "by": event.actor.username if event.actor else None,
+        "url": url or None,
+    }
+    return Message(channel=Message.Channel.WEBHOOK, text=f"{text} {url}".strip(), fields=fields | facts)
+
+
+def _submitted(event: Event) -> News:
+    batch = Batch.objects.select_related("document").get(pk=event.details["batch"])
+    size = batch.entries.count()
+    sentence = (
+        f"{name_of(event.actor)} submitted {quoted(str(batch), 120)} for review: {counted(size, 'item')}."
+    )
+    facts = {"batch": batch.pk, "document": _described(batch.document), "items": size}
+    return sentence, batch.get_absolute_url(), facts
+
+
+def _finished(event: Event) -> News:
+    batch = Batch.objects.select_related("document").get(pk=event.details["batch"])
+    tally = batch.entries.current().aggregate(
+        approved=Count("pk", filter=Q(verdict__is_mark=False)),
+        sent_back=Count("pk", filter=Q(verdict__is_mark=True)),
+    )
+    sentence = (
+        f"{name_of(event.actor)} finished {quoted(str(batch), 120)}: "
+        f"{tally['approved']} approved, {tally['sent_back']} sent back."
+    )
+    facts = {"batch": batch.pk, "document": _described(batch.document), **tally}
+    return sentence, reverse("review:summary", args=[batch.pk]), facts
+
+
+def _released(event: Event) -> News:
+    name, earlier = event.details["name"], event.details.get("rolls_back_to")
+    documents = list(Document.objects.in_bulk(event.details["documents"]).values())
+    titles = [quoted(str(document)) for document in documents[:MOST_NAMED]]
+    titles += [f"{len(documents) - MOST_NAMED} more"] if len(documents) > MOST_NAMED else []
+    back = f", which goes back to {earlier}" if earlier else ""
+    sentence = f"{name_of(event.actor)} released {name}{back}{': ' if titles else ''}{listed(titles)}."
+    facts = {"release": name, "rolls_back_to": earlier, "documents": list(map(_described, documents))}
+    return sentence, reverse("releases:release", args=[name]), facts
+
+
+def _described(document: Document) -> JsonObject:
+    return {"format": document.format_name, "id": document.key, "title": document.title}
+
+
+WORDINGS: dict[str, Callable[[Event], News]] = {
+    "batch.submitted": _submitted,
+    "batch.finished": _finished,
+    "release.made": _released,
+}

@@ -1,0 +1,18 @@
+"""Reads the threads of some items, in one query however many there are."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from closer_cms.library.models import Item
+from closer_cms.team.models import Comment, Thread
+
+Threads = dict[Thread, list[Comment]]
+
+
+def threads_on(items: Iterable[Item]) -> defaultdict[int, Threads]:
+    """By item, oldest first."""
+    comments = Comment.objects.filter(thread__item__in=[item.pk for item in items])
+    by_item: defaultdict[int, Threads] = defaultdict(dict)
+    for comment in comments.select_related("author", "thread__resolved_by", "thread__mark__reviewer"):
+        by_item[comment.thread.item_id].setdefault(comment.thread, []).append(comment)
+    return by_item
