@@ -1,5 +1,6 @@
 """All settings. Those that an installation may change come from the environment."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from closer_cms.core import limits
 from closer_cms.secret_key import stored_secret_key
 
 env = environ.Env()
+# For any text that may begin with $, which django-environ would take for the name of another variable.
+text = os.environ.get
 
 CONTENT_FORMATS = [
     "packs",
@@ -22,7 +25,7 @@ CONTENT_FORMATS = [
     "questionnaires.decisions",
 ]
 
-DATA_DIR = Path(env.str("CLOSER_DATA_DIR", "") or platformdirs.user_data_dir("closer-cms")).expanduser()
+DATA_DIR = Path(text("CLOSER_DATA_DIR", "") or platformdirs.user_data_dir("closer-cms")).expanduser()
 IS_DEMO = env.bool("CLOSER_DEMO", False)
 if IS_DEMO:
     DATA_DIR /= "demo"
@@ -32,16 +35,16 @@ try:
 except ValueError as error:
     raise ImproperlyConfigured("CLOSER_BATCH_SIZE must be a whole number.") from error
 # A name on the Hugging Face hub, or a folder. Empty: look-alikes are found by wording only.
-MEANING_MODEL = env.str("CLOSER_MEANING_MODEL", "Xenova/all-MiniLM-L6-v2")
+MEANING_MODEL = text("CLOSER_MEANING_MODEL", "Xenova/all-MiniLM-L6-v2")
 
 DEBUG = env.bool("CLOSER_DEBUG", False)
 # Lazy, so that commands which only read files create no data folder.
-GIVEN_SECRET_KEY = env.str("CLOSER_SECRET_KEY", "")
+GIVEN_SECRET_KEY = text("CLOSER_SECRET_KEY", "")
 SECRET_KEY = GIVEN_SECRET_KEY or lazy(stored_secret_key, str)(DATA_DIR)
 
 # The address that people open. One that begins with https:// switches on all that HTTPS allows.
-PUBLIC_URL = "" if IS_DEMO else env.str("CLOSER_URL", "").rstrip("/")
-NAMED_HOSTS = [host.strip() for host in env.list("CLOSER_ALLOWED_HOSTS", default=[])]
+PUBLIC_URL = "" if IS_DEMO else text("CLOSER_URL", "").rstrip("/")
+NAMED_HOSTS = text("CLOSER_ALLOWED_HOSTS", "").replace(",", " ").split()
 if public_host := urlsplit(PUBLIC_URL).hostname:
     NAMED_HOSTS.append(public_host)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
@@ -49,7 +52,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *NAMED_HOSTS]
 
 IS_HTTPS = PUBLIC_URL.startswith("https://")
 # Only this peer is believed about a request's scheme and the client's address.
-TRUSTED_PROXY = env.str("CLOSER_TRUSTED_PROXY", "127.0.0.1" if IS_HTTPS else "")
+TRUSTED_PROXY = text("CLOSER_TRUSTED_PROXY", "127.0.0.1" if IS_HTTPS else "")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = IS_HTTPS
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
 SECURE_REDIRECT_EXEMPT = ["^health/$"]
@@ -57,7 +60,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if IS_HTTPS else 0
 # Joining the browsers' preload list is for a domain's owner to decide.
 SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
-DATABASE_URL = "" if IS_DEMO else env.str("DATABASE_URL", "")
+DATABASE_URL = "" if IS_DEMO else text("DATABASE_URL", "")
 database: dict[str, Any]
 if not DATABASE_URL:
     database = {
@@ -71,16 +74,16 @@ if not DATABASE_URL:
         },
     }
 elif DATABASE_URL.startswith(("postgres://", "postgresql://")):
-    database = env.db_url()
+    database = env.db_url_config(DATABASE_URL)
     database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     raise ImproperlyConfigured("DATABASE_URL must begin with postgres://. For SQLite, leave it unset.")
 DATABASES = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, **database}}
+SESSION_ENGINE = f"closer_cms.storage.sessions.{'rows' if DATABASE_URL else 'files'}"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "closer_cms.events",
-    "closer_cms.accounts",
     "closer_cms.site",
     "closer_cms.library",
     "closer_cms.review",
@@ -97,6 +100,7 @@ INSTALLED_APPS = [
     "packs.play",
     "closer_cms.site.apps.CloserAdminConfig",
     "django.contrib.auth",
+    "closer_cms.accounts",  # after auth, one of whose receivers it replaces
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
@@ -110,10 +114,28 @@ INSTALLED_APPS = [
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 # With neither of these, nothing leaves the machine.
-EMAIL_URL = "" if IS_DEMO else env.str("CLOSER_EMAIL_URL", "")
-WEBHOOK_URL = "" if IS_DEMO else env.str("CLOSER_WEBHOOK_URL", "")
+EMAIL_URL = "" if IS_DEMO else text("CLOSER_EMAIL_URL", "")
+WEBHOOK_URL = "" if IS_DEMO else text("CLOSER_WEBHOOK_URL", "")
+SENDS_MAIL = bool(EMAIL_URL)
+if SENDS_MAIL:
+    if urlsplit(EMAIL_URL).scheme not in env.EMAIL_SCHEMES:
+        raise ImproperlyConfigured("CLOSER_EMAIL_URL must begin with smtp+tls://, smtp+ssl:// or smtp://.")
+    vars().update(env.email_url_config(EMAIL_URL))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = text("CLOSER_EMAIL_FROM") or f"Closer CMS <closer@{public_host or 'localhost'}>"
+
+# Single sign-on. The provider's other addresses are discovered from its issuer.
+OIDC_ISSUER = "" if IS_DEMO else text("CLOSER_OIDC_ISSUER", "")
+OIDC_RP_CLIENT_ID = text("CLOSER_OIDC_CLIENT_ID", "")
+OIDC_RP_CLIENT_SECRET = text("CLOSER_OIDC_CLIENT_SECRET", "")
+OIDC_RP_SIGN_ALGO = "RS256"
+OIDC_AUTHENTICATION_CALLBACK_URL = "joining:sso_return"
+OIDC_CREATE_USER = False
+OIDC_USE_PKCE = True
+OIDC_TIMEOUT = 10
 
 MIDDLEWARE = [
+    "closer_cms.site.middleware.head_without_body",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -123,6 +145,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "closer_cms.site.middleware.OnePressOneDeed",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -158,6 +181,8 @@ WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
 # A preview hands its file back in base64, and a bulk action may name every question of a pack.
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FILE_BYTES * 3 // 2
 DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.PACK_QUESTIONS + 100
+DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
+FILE_UPLOAD_MAX_MEMORY_SIZE = DATA_UPLOAD_MAX_MEMORY_SIZE  # or each of many small files takes a file handle
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -173,6 +198,7 @@ CONTENT_SECURITY_POLICY = {
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 # By name and address together: a stranger cannot lock a person out, nor one person a whole office.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_HANDLER = "closer_cms.accounts.attempts.Attempts"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
@@ -188,7 +214,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 USE_I18N = False
-TIME_ZONE = env.str("CLOSER_TIME_ZONE", "UTC")
+TIME_ZONE = text("CLOSER_TIME_ZONE", "UTC")
 
 LOGGING = {
     "version": 1,

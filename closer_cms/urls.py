@@ -5,6 +5,8 @@ from django.views.generic import RedirectView
 from closer_cms.library.formats import all_formats
 from closer_cms.workspace.health import health
 
+admin.autodiscover()
+
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index"), name="home"),
     path("health/", health, name="health"),

@@ -3,7 +3,9 @@
 import re
 from contextlib import contextmanager
 
-from django.db import connection, transaction
+from django.db import connection, connections, transaction
+
+from closer_cms.storage.lock import ADVISORY_LOCK
 
 WRITE = re.compile(r'(INSERT (OR IGNORE )?INTO|UPDATE|DELETE FROM) "(?!django_session)')
 
@@ -21,3 +23,20 @@ def undone():
     with transaction.atomic(), connection.execute_wrapper(watch):
         yield writes
         transaction.set_rollback(True)
+
+
+@contextmanager
+def lock_held_elsewhere():
+    """As by a large import in another process. The test must be transactional."""
+    other = connections.create_connection("default")
+    take = {
+        "sqlite": "BEGIN IMMEDIATE",
+        "postgresql": f"BEGIN; SELECT pg_advisory_xact_lock({ADVISORY_LOCK})",
+    }
+    with other.cursor() as cursor:
+        cursor.execute(take[other.vendor])
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+    other.close()

@@ -8,8 +8,13 @@ from django.db.models import Model
 Migration = tuple[str, str]
 Table = type[Model]
 
-# Sign-ins in progress, and Django's own permissions, which roles do not use.
 LEFT_OUT = (
+    # What waits to be sent, so that a restored backup sends nothing.
+    "django_tasks_database.",
+    "team.message",
+    "team.unmailed",
+    # Who is signed in and where, and Django's own permissions, which roles do not use.
+    "team.visit",
     "admin.",
     "axes.",
     "contenttypes.",

@@ -85,7 +85,8 @@ class ResetPassword(PeoplePage):
         except Refused as refusal:
             show_refusal(request, refusal)
             return redirect(self.get_return_url())
-        update_session_auth_hash(request, sign_in.user)  # for a lead who resets their own
+        if sign_in.user == request.user:
+            update_session_auth_hash(request, sign_in.user)
         return self.show_once(sign_in)
 
 

@@ -1,3 +1,5 @@
+"""Start-up. Every command pays for it, so pages are loaded with the URLs and not here."""
+
 import gc
 
 from django.apps import AppConfig
@@ -18,6 +20,6 @@ class SiteConfig(AppConfig):
         gc.set_threshold(20_000)
 
 
-class CloserAdminConfig(admin_apps.AdminConfig):
+class CloserAdminConfig(admin_apps.SimpleAdminConfig):
     default = False
     default_site = "closer_cms.workspace.site.CloserSite"

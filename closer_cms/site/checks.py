@@ -1,6 +1,7 @@
 """Mistakes in the environment. `serve` and `check` report them."""
 
 from collections.abc import Iterator
+from importlib.util import find_spec
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -39,6 +40,20 @@ def _mistakes() -> Iterator[checks.CheckMessage]:
             hint="Unset one of them.",
             id="closer.E005",
         )
+    if settings.WEBHOOK_URL and not _is_plain_url(settings.WEBHOOK_URL):
+        yield checks.Error(
+            "CLOSER_WEBHOOK_URL is not an address that can be posted to.",
+            hint="Write it like https://chat.example.com/hooks/abc, with no user name or password.",
+            id="closer.E006",
+        )
+    if settings.OIDC_ISSUER:
+        yield from _single_sign_on_mistakes()
+    if settings.SENDS_MAIL and not settings.PUBLIC_URL:
+        yield checks.Warning(
+            "CLOSER_URL is not set, so mail cannot link to this site, and nobody can reset a password by mail.",
+            hint="Set it to the address that people open.",
+            id="closer.W002",
+        )
     if settings.DATABASE_URL and not settings.GIVEN_SECRET_KEY:
         yield checks.Warning(
             "CLOSER_SECRET_KEY is not set, so the key is kept on this disk. "
@@ -46,6 +61,37 @@ def _mistakes() -> Iterator[checks.CheckMessage]:
             hint=f"Give every process the same key. {MAKE_A_KEY}",
             id="closer.W001",
         )
+
+
+def _single_sign_on_mistakes() -> Iterator[checks.CheckMessage]:
+    if not (
+        _is_plain_url(settings.OIDC_ISSUER) and settings.OIDC_RP_CLIENT_ID and settings.OIDC_RP_CLIENT_SECRET
+    ):
+        yield checks.Error(
+            "Single sign-on is only partly set up.",
+            hint="Set CLOSER_OIDC_ISSUER (like https://id.example.com), CLOSER_OIDC_CLIENT_ID "
+            "and CLOSER_OIDC_CLIENT_SECRET.",
+            id="closer.E007",
+        )
+    if not find_spec("mozilla_django_oidc"):
+        yield checks.Error(
+            "CLOSER_OIDC_ISSUER needs mozilla-django-oidc.",
+            hint="Install Closer CMS with its [sso] extra.",
+            id="closer.E008",
+        )
+
+
+def _is_plain_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return (
+            parts.scheme in ("http", "https")
+            and bool(parts.hostname)
+            and parts.port != 0
+            and "@" not in parts.netloc
+        )
+    except ValueError:
+        return False
 
 
 def _is_origin(url: str) -> bool:

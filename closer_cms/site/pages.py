@@ -8,6 +8,7 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import URLPattern
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.views.generic import TemplateView, View
@@ -15,6 +16,8 @@ from django.views.generic.edit import FormMixin
 
 from closer_cms.accounts.roles import Actor, Role, actor_of
 from closer_cms.core.refusals import Refused
+from closer_cms.site.referrer import referring_page
+from closer_cms.storage.lock import Busy
 
 MOST_REASONS_SHOWN = 8
 
@@ -39,6 +42,11 @@ class RoleView(View):
                 f"This takes the {self.role} role." if self.role else "You have no role yet."
             )
         return super().dispatch(request, *args, **kwargs)
+
+    def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = super().http_method_not_allowed(request, *args, **kwargs)
+        response.content = render_to_string("405.html", {"way_back": referring_page(request)}, request)
+        return response
 
     def next_url(self, fallback: str) -> str:
         """Where `?next=` leads, if that is on this site."""
@@ -147,6 +155,9 @@ class ListAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 def show_refusal(request: HttpRequest, refusal: Refused) -> None:
+    """For the page that comes next. `Busy` is raised again, for a page that keeps what was sent."""
+    if isinstance(refusal, Busy):
+        raise refusal
     reasons = refusal.reasons
     for reason in reasons[:MOST_REASONS_SHOWN]:
         messages.error(request, reason)

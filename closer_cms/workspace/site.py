@@ -1,7 +1,12 @@
+"""The admin site: signing in, the menu and the home page."""
+
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, reverse
 from django.utils.module_loading import import_string
@@ -9,6 +14,7 @@ from django.utils.module_loading import import_string
 from closer_cms.accounts.roles import Actor, actor_of
 from closer_cms.accounts.sign_in import SignInForm
 from closer_cms.library.formats import all_formats
+from closer_cms.site.referrer import referring_page
 
 STOCK_ROUTES = {"index", "login", "logout", "password_change", "password_change_done", "jsi18n"}
 PACKAGES_WITH_PAGES = {"django", "django_tasks_db"}
@@ -17,6 +23,7 @@ PACKAGES_WITH_PAGES = {"django", "django_tasks_db"}
 class CloserSite(admin.AdminSite):
     site_header = site_title = "Closer CMS"
     site_url = None
+    login_template = "accounts/sign_in.html"
     login_form = SignInForm
     enable_nav_sidebar = False
     final_catch_all_view = False
@@ -29,6 +36,19 @@ class CloserSite(admin.AdminSite):
     def get_urls(self) -> list[URLResolver | URLPattern]:
         """The lists and signing in. The stock app index, autocomplete and object links have no use here."""
         return [url for url in super().get_urls() if isinstance(url, URLResolver) or url.name in STOCK_ROUTES]
+
+    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
+        """After signing in again, a person returns to the page that they posted from, not to its action."""
+        guarded = super().admin_view(view, cacheable)
+
+        @wraps(guarded)
+        def inner(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            response = guarded(request, *args, **kwargs)
+            if request.method == "POST" and response.get("Location", "").startswith(reverse("admin:login")):
+                return redirect(reverse("admin:login", query={"next": referring_page(request), "unsent": 1}))
+            return response
+
+        return inner
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         return []  # the menu takes its place

@@ -1,35 +1,24 @@
-// Typed text survives leaving the page, a closed tab and an expired sign-in.
+// Typed text survives Back, leaving the page, a closed tab and an expired sign-in.
 
-const form = document.querySelector("form[data-unsaved]");
-const key = `closer-unsaved:${form?.dataset.unsaved}:${location.pathname}${location.search}`;
-// A form that is mostly a preview names the fields that are typed. They start out empty.
-const only = form?.dataset.typedFields?.split(" ");
-let opened;
-let isSending = false;
+import { Draft, forget } from "./drafts.js";
 
-const fields = () => [...form.elements].filter((field) =>
-  field.name && !field.name.startsWith("rjf§") && field.name !== "csrfmiddlewaretoken"
-  && !["file", "password", "submit", "button"].includes(field.type)
-  && (!only || only.includes(field.name)));
-const isTick = (field) => ["checkbox", "radio"].includes(field.type);
-const nameOf = (field) => (isTick(field) ? `${field.name}=${field.value}` : field.name);
-const typed = () => JSON.stringify(Object.fromEntries(
-  fields().map((field) => [nameOf(field), isTick(field) ? field.checked : field.value])));
-const isChanged = () =>
-  (only ? fields().some((field) => field.value) : "refused" in form.dataset || typed() !== opened);
+const SENT = "closer-sent-draft";
+const forms = [...document.querySelectorAll("form[method=post]")];
+const drafts = new Map(forms.filter((form) => "unsaved" in form.dataset).map((form) => [form, new Draft(form)]));
+const sessionUrl = document.querySelector("meta[name=session]")?.content;
+const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+let sending = null;  // the form whose answer the browser waits for
+let passing = null;  // the form whose sign-in has just been checked
 
-function remember() {
-  localStorage.removeItem(key);
-  try {
-    if (isChanged()) localStorage.setItem(key, typed());
-  } catch {
-    // More than the browser will store. The form must still be sent, and leaving it still warns.
-  }
-}
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const button = (textContent, onclick) => element("button", { type: "button", className: "button", textContent, onclick });
+const hasPassword = (form) => form.querySelector("[type=password]");
+const hasStamp = (form) => form.querySelector("[type=hidden]:not([name=csrfmiddlewaretoken], [name=next])");
+const hasTypedText = (form) => [...form.elements].some((field) => ["text", "textarea"].includes(field.type) && field.value);
 
-function notice(text, ...controls) {
+function notice(form, text, ...controls) {
   form.querySelector("[data-unsaved-notice]")?.remove();
-  const box = Object.assign(document.createElement("div"), { className: "notice warning buttons", role: "alert" });
+  const box = element("div", { className: "notice warning buttons", role: "alert" });
   box.dataset.unsavedNotice = "";
   box.append(text, ...controls);
   form.prepend(box);
@@ -37,61 +26,82 @@ function notice(text, ...controls) {
   return box;
 }
 
-function button(textContent, onclick) {
-  return Object.assign(document.createElement("button"), { type: "button", className: "button", textContent, onclick });
-}
-
-// The old stamp comes back too, so that a save still notices what others did meanwhile.
-function restore(values) {
-  for (const field of fields().filter((field) => nameOf(field) in values)) {
-    const value = values[nameOf(field)];
-    field[isTick(field) ? "checked" : "value"] = value;
-    if ("djangoJsonform" in field.dataset) {
-      window.reactJsonForm.getFormInstance(`${field.id}_jsonform`).update({ data: JSON.parse(value) });
-    }
-    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+function guard(draft) {
+  const { form } = draft;
+  const kept = draft.kept();
+  if ("refused" in form.dataset) {
+    draft.remember();
+  } else if (kept && cameBack) {
+    draft.restore(kept);
+    notice(form, "What you typed here is back. It is not saved yet.", button("Discard it", () => {
+      draft.forget();
+      sending = form;
+      location.reload();
+    }));
+  } else if (kept) {
+    const box = notice(
+      form,
+      "You typed something here that was not saved.",
+      button("Bring it back", () => { draft.restore(kept); box.remove(); }),
+      button("Discard it", () => { draft.forget(); box.remove(); }),
+    );
   }
+  document.addEventListener("input", ({ target }) => {
+    if ((target.form === form || form.contains(target)) && !draft.isRestoring) draft.remember();
+  });
 }
 
-function offer(kept) {
-  const box = notice(
-    "You typed something here that was not saved.",
-    button("Bring it back", () => { restore(JSON.parse(kept)); box.remove(); }),
-    button("Discard it", () => { localStorage.removeItem(key); box.remove(); }),
-  );
+/** Signing in again changes the token. The server knows a second click by the first one, so that is sent too. */
+function renewToken(form, token) {
+  const field = form.elements.csrfmiddlewaretoken;
+  if (!form.elements._page) form.append(element("input", { type: "hidden", name: "_page", value: field.value }));
+  field.value = token;
 }
 
-async function send(event) {
-  if (isSending) return;
-  event.preventDefault();
-  remember();
-  const answer = await fetch(form.dataset.session, { redirect: "manual" }).catch(() => null);
+async function sendIfSignedIn(form, submitter) {
+  const draft = drafts.get(form);
+  draft?.remember();
+  const answer = await fetch(sessionUrl, { redirect: "manual" }).catch(() => null);
   if (answer?.ok) {
-    form.elements.csrfmiddlewaretoken.value = (await answer.json()).csrfToken;
-    sessionStorage.setItem("closer-sent", key);
-    isSending = true;
-    form.requestSubmit(event.submitter);
+    renewToken(form, (await answer.json()).csrfToken);
+    if (draft) sessionStorage.setItem(SENT, JSON.stringify([draft.key, draft.names()]));
+    sending = passing = form;
+    form.requestSubmit(submitter);
+    passing = null;
   } else if (answer?.type === "opaqueredirect") {
-    const link = Object.assign(document.createElement("a"), {
-      href: document.querySelector("#site-name a").href, target: "_blank", className: "button", textContent: "Sign in, in a new tab",
-    });
-    notice("Not saved: your sign-in has expired. What you typed is still here. Sign in, then save again.", link);
+    const { href } = document.querySelector("#site-name a");
+    const link = element("a", { href, target: "_blank", className: "button", textContent: "Sign in, in a new tab" });
+    notice(form, "Not saved: your sign-in has expired. What you typed is still here. Sign in, then save again.", link);
   } else {
-    notice("Not saved: the server cannot be reached. What you typed is still here. Try again in a moment.");
+    notice(form, "Not saved: the server cannot be reached. What you typed is still here. Try again in a moment.");
   }
 }
 
-function guard() {
-  opened = typed();
-  const kept = localStorage.getItem(key);
-  if ("refused" in form.dataset) remember();
-  else if (kept && kept !== opened) offer(kept);
-  form.addEventListener("input", remember);
-  form.addEventListener("submit", send);
-  addEventListener("pageshow", () => { isSending = false; });
-  addEventListener("beforeunload", (event) => { if (isChanged() && !isSending) event.preventDefault(); });
+function submit(event) {
+  const form = event.target;
+  if (event.defaultPrevented || form === passing || form.getAttribute("method") !== "post") return;
+  if (hasPassword(form)) {
+    // It replaces the session, so a second click would arrive as a stranger's.
+    if (sending === form) event.preventDefault();
+    sending = form;
+    setTimeout(() => { sending = null; }, 5000);
+  } else if (sessionUrl && (drafts.has(form) || hasTypedText(form))) {
+    event.preventDefault();
+    sendIfSignedIn(form, event.submitter);
+  }
 }
 
-if (document.querySelector(".messagelist .saved")) localStorage.removeItem(sessionStorage.getItem("closer-sent"));
-sessionStorage.removeItem("closer-sent");
-if (form) guard();
+const sent = sessionStorage.getItem(SENT);
+if (sent && document.querySelector(".messagelist .saved")) forget(...JSON.parse(sent));
+sessionStorage.removeItem(SENT);
+
+// After Back, a browser would refill old values beside the new page's stamp. A draft brings back both.
+for (const form of forms) {
+  if (!hasPassword(form) && (drafts.has(form) || hasStamp(form))) form.setAttribute("autocomplete", "off");
+}
+drafts.forEach(guard);
+addEventListener("submit", submit);
+addEventListener("pageshow", () => { sending = null; });
+addEventListener("beforeunload", (event) => {
+  if ([...drafts.values()].some((draft) => draft.form !== sending && draft.edited().length)) event.preventDefault();
+});

@@ -14,13 +14,15 @@ def url_of(database):
 
 @pytest.fixture
 def installation(transactional_db, settings, tmp_path):
-    """One that shares the test's database and secret key."""
+    """One that shares the test's database, sessions and secret key."""
     variables = {"CLOSER_DATA_DIR": str(tmp_path / "data"), "CLOSER_SECRET_KEY": str(settings.SECRET_KEY)}
     database = connection.settings_dict["NAME"]
     if connection.vendor == "postgresql":
         return Installation(variables | {"DATABASE_URL": url_of(database)})
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "closer.sqlite3").symlink_to(database)
+    (settings.DATA_DIR / "sessions").mkdir(exist_ok=True)
+    (tmp_path / "data" / "sessions").symlink_to(settings.DATA_DIR / "sessions")
     return Installation(variables)
 
 

@@ -61,6 +61,12 @@ def test_a_form_past_the_size_limit_is_told_so(lead, client_of, settings):
         ({"BATCH_SIZE": 0}, ["closer.E004"]),
         ({"DEBUG": True, "PUBLIC_URL": "https://example.com"}, ["closer.E005"]),
         ({"DATABASE_URL": "postgres:///closer"}, ["closer.W001"]),
+        ({"WEBHOOK_URL": "https://chat.example.com/hooks/abc"}, []),
+        ({"WEBHOOK_URL": "chat.example.com/hooks/abc"}, ["closer.E006"]),
+        ({"WEBHOOK_URL": "https://me:secret@chat.example.com/"}, ["closer.E006"]),
+        ({"WEBHOOK_URL": "https://chat.example.com:port/"}, ["closer.E006"]),
+        ({"OIDC_ISSUER": "https://id.example.com"}, ["closer.E007"]),
+        ({"SENDS_MAIL": True}, ["closer.W002"]),
     ],
 )
 def test_mistakes_in_the_environment_are_reported(settings, changed, found):

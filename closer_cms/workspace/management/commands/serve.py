@@ -1,3 +1,4 @@
+import logging
 import shlex
 import signal
 import socket
@@ -7,21 +8,17 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, CommandParser
-from django.core.wsgi import get_wsgi_application
-from waitress.server import create_server
 
 from closer_cms.accounts.actions import add_person, set_up_demo_account
 from closer_cms.accounts.roles import COMMAND_LINE, Actor, Role
-from closer_cms.core import limits
+from closer_cms.events.record import log as events
 from closer_cms.library.formats import all_formats
 from closer_cms.library.models import Document
 from closer_cms.site.command import WRONG_CALL, LibraryCommand
 from closer_cms.storage.lock import library_lock
+from closer_cms.workspace.server import make_server
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
-THREADS = 8
-# Well above the limit on a file, so that an upload which is merely too large hears why from the page.
-REQUEST_BYTES = 5 * limits.FILE_BYTES
 
 
 class Command(LibraryCommand):
@@ -46,7 +43,14 @@ class Command(LibraryCommand):
         passwords = set_up_demo() if demo else set_up_first_account()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # waitress winds down as on Ctrl-C
         self.greet(host, getattr(server, "effective_port", port), passwords)
+        self.show_events()
         server.run()
+
+    def show_events(self) -> None:
+        handler = logging.StreamHandler(self.stdout)
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        events.addHandler(handler)
+        events.setLevel(logging.INFO)
 
     def greet(self, host: str, port: int, passwords: dict[str, str]) -> None:
         name = socket.gethostname() if host in EVERY_INTERFACE else in_url(host)
@@ -79,13 +83,8 @@ def names_for(host: str) -> list[str]:
 
 
 def listen(host: str, port: int) -> Any:
-    options: dict[str, Any] = {"threads": THREADS, "max_request_body_size": REQUEST_BYTES}
-    if settings.TRUSTED_PROXY:
-        options["trusted_proxy"] = settings.TRUSTED_PROXY
-        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
-    application = get_wsgi_application()
     try:
-        return create_server(application, listen=f"{in_url(host)}:{port}", **options)
+        return make_server(f"{in_url(host)}:{port}")
     except (OSError, ValueError) as error:
         raise CommandError(
             f"Cannot listen on {host}:{port}: {error}. Try another --port or --host."

@@ -1,0 +1,142 @@
+"""Back, double clicks, drafts and an expired sign-in, in the forms that all formats share."""
+
+import pytest
+from django.contrib.auth.models import User
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from closer_cms.library.actions.edit import editing
+from tests.scene import sample_files
+from tests.support import PASSWORD, import_json
+
+
+@pytest.fixture
+def pack(editor):
+    return import_json(editor, sample_files()["date_night.json"])
+
+
+@pytest.fixture
+def question(pack):
+    return next(item for item in pack.items.all() if item.content.get("type") == "single_choice")
+
+
+@pytest.fixture
+def page(editor, page_of):
+    page = page_of(editor)
+    page.on("dialog", lambda dialog: dialog.accept())
+    return page
+
+
+def colleague_saves(lead, item, **changes):
+    with editing(lead, item.document, "Edited") as draft:
+        [stored] = (other for other in draft.items if other.pk == item.pk)
+        draft.update(stored, stored.content | changes)
+
+
+def stored(item):
+    item.refresh_from_db()
+    return item.content
+
+
+def save(page):
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save", exact=True).click()
+
+
+def leave_and_come_back(page, meanwhile):
+    page.goto(reverse("admin:index"))
+    meanwhile()
+    page.go_back()
+
+
+def test_back_brings_the_typed_words_with_their_old_stamp(page, question, lead):
+    page.goto(question.get_absolute_url())
+    page.locator("[name=text]").fill("Mine?")
+
+    leave_and_come_back(page, lambda: colleague_saves(lead, question, text="Theirs?"))
+    expect(page.locator("[name=text]")).to_have_value("Mine?")
+    save(page)
+
+    expect(page.get_by_text("There are two versions.")).to_be_visible()
+    assert stored(question)["text"] == "Theirs?"
+
+
+def test_back_with_nothing_typed_shows_and_saves_the_colleagues_options(page, question, lead):
+    page.goto(question.get_absolute_url())
+    first, *others = question.content["options"]
+    theirs = [first | {"text": first["text"] + " today"}, *others]
+
+    leave_and_come_back(page, lambda: colleague_saves(lead, question, options=theirs))
+    expect(page.locator("[data-field=options] input:visible").first).to_have_value(theirs[0]["text"])
+    page.locator("[name=text]").fill("Mine?")
+    save(page)
+
+    assert (stored(question)["text"], stored(question)["options"]) == ("Mine?", theirs)
+
+
+def test_back_saves_the_option_that_is_on_the_screen(page, question):
+    page.goto(question.get_absolute_url())
+    option, retyped = (
+        page.locator("[data-field=options] input:visible").first,
+        question.content["options"][0]["text"] + "!",
+    )
+    option.fill(retyped)
+    page.wait_for_function("text => JSON.stringify(localStorage).includes(text)", arg=retyped)
+
+    leave_and_come_back(page, lambda: None)
+    expect(option).to_have_value(retyped)
+    save(page)
+
+    assert stored(question)["options"][0]["text"] == retyped
+
+
+def test_back_in_the_grid_keeps_a_colleagues_words(page, pack, lead):
+    question = pack.items.all()[1]
+    page.goto(reverse("packs:grid") + f"?pack={pack.pk}")
+    cell = page.locator("#grid textarea").first
+    cell.fill("Mine?")
+
+    leave_and_come_back(page, lambda: colleague_saves(lead, question, text="Theirs?"))
+    expect(cell).to_have_value("Mine?")
+    save(page)
+
+    expect(page.get_by_text("Not saved.", exact=True)).to_be_visible()
+    assert stored(question)["text"] == "Theirs?"
+
+
+def test_a_draft_is_offered_whatever_the_query_string(page, pack):
+    url = reverse("packs:write", args=[pack.pk])
+    page.goto(f"{url}?type=written&access=free")
+    page.locator("[name=text]").fill("Half a thought")
+
+    page.goto(url)
+    page.get_by_role("button", name="Bring it back").click()
+
+    expect(page.locator("[name=text]")).to_have_value("Half a thought")
+
+
+def test_a_double_click_adds_a_person_once_and_a_reload_shows_the_same(lead, page_of):
+    page = page_of(lead)
+    page.goto(reverse("people:list"))
+    page.get_by_label("Username").fill("ada")
+
+    page.get_by_role("button", name="Add").first.dblclick()
+    shown = page.locator(".notice.good").inner_text()
+    page.reload()
+
+    assert page.locator(".notice.good").inner_text() == shown
+    assert User.objects.filter(username="ada").count() == 1
+
+
+def test_a_press_after_the_sign_in_expired_leads_back_to_the_page(page, pack):
+    page.goto(pack.get_absolute_url())
+    page.context.clear_cookies(name="sessionid")
+
+    page.get_by_role("button", name="Submit").first.click()
+    expect(page.get_by_text("so that was not done")).to_be_visible()
+    page.get_by_label("Username").fill("editor")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Log in").click()
+
+    page.wait_for_url(f"**{pack.get_absolute_url()}")
+    expect(page.get_by_role("button", name="Submit").first).to_be_visible()
