@@ -1,5 +1,8 @@
 """The `closer-cms` program, which `manage.py` also runs."""
 
+import codecs
+import io
+import json
 import os
 import sys
 from argparse import ArgumentParser
@@ -26,11 +29,24 @@ def main() -> None:
         os.environ["CLOSER_DEMO"] = "true"  # the settings choose the database before any command is parsed
     if ON_FILES_ALONE.intersection(sys.argv[1:2]):
         os.environ.pop("DATABASE_URL", None)  # in an app's pipeline it is the app's, of whatever kind
+    escape_what_the_output_cannot_hold()
     try:
         set_up()
         dispatch(sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+def escape_what_the_output_cannot_hold() -> None:
+    """Piped on Windows, output is in a code page with no emoji. JSON's escapes keep JSON output valid."""
+
+    def escaped(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+
+    codecs.register_error("json-escape", escaped)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="json-escape")
 
 
 def set_up() -> None:

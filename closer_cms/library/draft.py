@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -13,47 +12,11 @@ from closer_cms.core.refusals import Refused, Stale
 from closer_cms.core.sources import HEADER, QUESTION
 from closer_cms.library.contents import Contents
 from closer_cms.library.derived import derived_columns
+from closer_cms.library.edits import DeletedItem, Edit, StaleItem, Version
 from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.storage.among import among
 
-
-@dataclass(frozen=True)
-class Version:
-    key: str
-    content: JsonObject
-    shelf: str
-
-
-@dataclass(frozen=True)
-class Edit:
-    item: Item
-    before: Version | None
-    """None for an item that is new to the document."""
-
-    @property
-    def comes_into_use(self) -> bool:
-        return self.item.is_live and (self.before is None or self.before.shelf != Shelf.LIVE)
-
-    @property
-    def overwrites_unreleased(self) -> bool:
-        """Whether what it replaces is anything but what the app has."""
-        if self.before is None:
-            return False
-        was_live, is_in_app = self.before.shelf == Shelf.LIVE, bool(self.item.shipped_hash)
-        return was_live != is_in_app or compact(self.before.content) != compact(self.item.shipped)
-
-
-class StaleItem(Stale):
-    def __init__(self, item: Item) -> None:
-        super().__init__(f"{item.name} was changed after you opened it. Nothing of yours has been saved.")
-        self.item = item
-
-
-class DeletedItem(Refused):
-    def __init__(self, item: Item) -> None:
-        deed = "retired" if item.has_shipped else "deleted"
-        super().__init__(f"{item.name} has been {deed}. Nothing of yours has been saved.")
-        self.item = item
+__all__ = ["DeletedItem", "Draft", "Edit", "StaleItem", "Version"]
 
 
 class Draft(Contents):
@@ -70,6 +33,9 @@ class Draft(Contents):
         self.summary = ""
         """What the history will call this change."""
 
+        self.opened_deleted: list[Item] = []
+        """The deleted items that a form is saving onto. Unless they come back, nobody would see the change."""
+
         self.is_whole = is_whole
         self._stored_items = list(items)
         self._by_pk = {item.pk: item for item in items}
@@ -84,10 +50,7 @@ class Draft(Contents):
 
     @property
     def items(self) -> list[Item]:
-        if not self.is_whole:
-            added = self._items[len(self._stored_items) :]
-            self._stored_items = self._adopt(self.document.items.all())
-            self._items, self.is_whole = [*self._stored_items, *added], True
+        self._read_all()
         return self._items
 
     @items.setter
@@ -98,15 +61,16 @@ class Draft(Contents):
     def header(self) -> Item:
         return self._items[0]
 
-    def item(self, wanted: Item, stamp: str | None = None, *, even_deleted: bool = False) -> Item:
-        """The draft's own copy of an item. With a form's stamp, it must be in use or benched, and unchanged."""
-        item = self._by_pk.get(wanted.pk) or next((item for item in self.items if item == wanted), None)
+    def item(self, wanted: Item, stamp: str | None = None) -> Item:
+        """The draft's own copy of an item. With a form's stamp, it must not have changed since that was taken."""
+        item = self._by_pk.get(wanted.pk) or self._read_all().get(wanted.pk)
         if item is None:
             raise Stale(f"{wanted.name} is no longer in {self.document}. Reload the page.")
-        if stamp is not None and item.is_removed and not (even_deleted or item.is_header):
-            raise DeletedItem(item)
-        if stamp is not None and stamp != item.stamp:
-            raise StaleItem(item)
+        if stamp is not None:
+            if stamp != item.stamp:
+                raise DeletedItem(item) if item.is_removed else StaleItem(item)
+            if item.is_removed:
+                self.opened_deleted.append(item)
         return item
 
     def having(self, column: str, values: Collection[str]) -> list[Item]:
@@ -239,6 +203,13 @@ class Draft(Contents):
         if header := self.before(self.header):
             counts[header.shelf, self.format.count_key(HEADER, header.content)] -= 1
         return counts
+
+    def _read_all(self) -> dict[int, Item]:
+        if not self.is_whole:
+            added = self._items[len(self._stored_items) :]
+            self._stored_items = self._adopt(self.document.items.all())
+            self._items, self.is_whole = [*self._stored_items, *added], True
+        return self._by_pk
 
     def _adopt(self, rows: Iterable[Item]) -> list[Item]:
         """Each row, or the copy of it that the draft has already."""

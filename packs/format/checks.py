@@ -7,11 +7,9 @@ from closer_cms.core.findings import Finding
 from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.draft import Draft
 from closer_cms.library.format.checks import CheckHooks
-from closer_cms.library.models import Shelf
 from packs import faults
-from packs.hints.models import current_words, dismissed_pairs
+from packs.hints.stored import hints_of
 from packs.patch_policy import check_patches, check_replacements
-from packs.rules import hints
 from packs.rules.header import plan_of
 
 
@@ -24,14 +22,7 @@ class PackChecks(CheckHooks):
         )
 
     def hints(self, contents: Contents) -> list[Fault]:
-        items = [*contents.live, *contents.on(Shelf.BENCH)]
-        found = hints.pack_hints(
-            [item.content for item in items],
-            daily=plan_of(contents.header.content).daily,
-            words=current_words(),
-            dismissed=dismissed_pairs(),
-        )
-        return [Fault(h.rule, h.severity, h.place[1:], h.message, items[int(h.place[0])]) for h in found]
+        return hints_of(contents)
 
     def new_faults(self, draft: Draft) -> Iterable[Finding]:
         return faults.new_faults(draft)

@@ -1,6 +1,6 @@
 """A pack as a file: checked by itself, within a release, or on its way into the library."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -16,7 +16,7 @@ from closer_cms.core.values import as_list, as_object, as_text
 from packs.rules import schemas
 from packs.rules.counts import shortfalls
 from packs.rules.header import stored_header
-from packs.rules.hints import DEFAULT_WORDS, WordLists, cross_pack_hints, pack_hints
+from packs.rules.hints import DEFAULT_WORDS, WordLists, cross_pack_hints, header_hints, pack_hints
 from packs.rules.pack_checks import check_loose_pack, check_pack, check_size, repeated_id
 from packs.rules.plan import Plan
 
@@ -81,8 +81,11 @@ def _questions(pack: JsonObject) -> list[JsonObject]:
     return [as_object(question) for question in as_list(pack.get("questions"))]
 
 
-def _hints(pack: JsonObject, plan: Plan, words: WordLists = DEFAULT_WORDS) -> Iterable[Finding]:
-    return (hint.under("questions") for hint in pack_hints(_questions(pack), daily=plan.daily, words=words))
+def _hints(pack: JsonObject, plan: Plan, words: WordLists = DEFAULT_WORDS) -> Iterator[Finding]:
+    yield from header_hints(pack)
+    yield from (
+        hint.under("questions") for hint in pack_hints(_questions(pack), daily=plan.daily, words=words)
+    )
 
 
 def _unusable(source: Source) -> list[Finding]:

@@ -91,3 +91,23 @@ def test_release_names_what_it_held_back_and_only_insists(cli, db, treats, tmp_p
     ]
     run = cli("release", "v1")
     assert run.out == "Released v1: treats\nHeld back: draft. 5 items are not yet submitted for review.\n"
+
+
+@pytest.mark.parametrize("title", ["Café", "Don’t stop", "Вечер вдвоём", "两个人的夜晚"])
+def test_format_leaves_utf8_with_a_stray_windows_byte_alone(cli, tmp_path, title):
+    data = to_bytes(pack(title=title, description="it@s")).replace(b"@", b"\x92")
+    (tmp_path / "pack.json").write_bytes(data)
+
+    run = cli("format", tmp_path / "pack.json")
+
+    assert (run.status, (tmp_path / "pack.json").read_bytes()) == (1, data)
+
+
+def test_format_turns_a_code_page_into_utf8_and_names_it(cli, tmp_path):
+    data = to_bytes(pack(title="Café, crêpes et thé à la française"))
+    (tmp_path / "pack.json").write_bytes(data.decode().encode("cp1252"))
+
+    run = cli("format", tmp_path / "pack.json")
+
+    assert (run.status, "Windows-1252" in run.out) == (0, True)
+    assert (tmp_path / "pack.json").read_bytes() == data

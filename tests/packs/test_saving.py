@@ -158,3 +158,23 @@ class TestPlans:
         with pytest.raises(Refused) as refusal:
             replan(lead, other, file_name=name)
         assert [finding.rule for finding in refusal.value.findings] == ["pack.file-name"]
+
+
+def test_a_choice_in_repair_may_keep_or_gain_options_but_lose_none(editor):
+    data = pack()
+    options = data["questions"][0]["options"]
+    data["questions"][0]["options"] = options[:2]
+    treats = import_json(editor, data, repair=True)
+
+    edit(editor, treats, "treats_001", text="Still short?")
+    edit(editor, treats, "treats_001", options=options[:3])
+    with pytest.raises(Refused, match="this has 0"):
+        edit(editor, treats, "treats_001", options=[])
+
+
+def test_a_repeat_in_repair_does_not_stop_a_typo_being_mended(editor):
+    data = pack()
+    data["questions"][0]["text"] = data["questions"][1]["text"] = "tea or cake?"
+    treats = import_json(editor, data, repair=True)
+
+    assert edit(editor, treats, "treats_002", text="Tea or cake?").label == "Tea or cake?"

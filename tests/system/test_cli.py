@@ -1,7 +1,13 @@
+import os
+import subprocess
+import sys
 from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+
+from closer_cms.core.canonical import to_bytes
+from tests.packs.made_up import pack
 
 
 @pytest.fixture
@@ -60,3 +66,15 @@ def test_a_superuser_can_be_made_before_anything_else(program):
     )
 
     assert out == "Superuser created successfully.\n"
+
+
+def test_a_finding_that_quotes_an_emoji_is_printed_in_a_windows_code_page(tmp_path):
+    data = pack()
+    data["questions"][0]["depth"] = "très 🍕"
+    (tmp_path / "pack.json").write_bytes(to_bytes(data))
+    command = [sys.executable, "manage.py", "validate", tmp_path / "pack.json"]
+
+    run = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+
+    assert (run.returncode, run.stderr) == (1, b"")
+    assert "“très \\ud83c\\udf55” is not a depth" in run.stdout.decode("cp1252")

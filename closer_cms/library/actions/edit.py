@@ -14,7 +14,7 @@ from closer_cms.core.sources import HEADER
 from closer_cms.events.record import record
 from closer_cms.library.contents import Fault
 from closer_cms.library.derived import ROWS_AT_A_TIME
-from closer_cms.library.draft import Draft
+from closer_cms.library.draft import DeletedItem, Draft
 from closer_cms.library.format import Format
 from closer_cms.library.formats import format_for
 from closer_cms.library.identity import check_identity
@@ -90,6 +90,8 @@ def _read(document: Document, only: Iterable[Item] | None = None) -> Draft:
 def _judge(actor: Actor, draft: Draft, faults: Iterable[Finding]) -> None:
     if draft.document.is_deleted and draft.header.is_removed:
         raise Refused(f"“{draft.document}” has been deleted. Restore it from its history first.")
+    if deleted := next((item for item in draft.opened_deleted if item.is_removed), None):
+        raise DeletedItem(deleted)
     unstorable = [
         fault for edit in draft.edits for fault in Fault.on(edit.item, storage_faults(edit.item.content))
     ]

@@ -1,3 +1,5 @@
+"""The pages that show a document's or an item's history, and the buttons that go back in it."""
+
 from functools import cached_property
 from typing import Any
 
@@ -7,8 +9,9 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from closer_cms.accounts.roles import Role
+from closer_cms.core.refusals import Refused
 from closer_cms.library.actions.restore import restore_document, restore_item
-from closer_cms.library.history import moves, steps, with_predecessors
+from closer_cms.library.history import departures, moves, steps, with_predecessors
 from closer_cms.library.models import Change, Item, Revision
 from closer_cms.library.pages import DocumentMixin, trail_to
 from closer_cms.site.pages import Button, Page
@@ -53,7 +56,11 @@ class ChangePage(ChangeMixin, Page):
         revisions = with_predecessors(self.change.revisions.order_by("pk"))
         page = Paginator(revisions, PER_PAGE).get_page(self.request.GET.get("page"))
         return super().get_context_data(
-            page=page, steps=steps(list(page)), moves=moves(self.change), **kwargs
+            page=page,
+            steps=steps(list(page)),
+            moves=moves(self.change),
+            departures=departures(self.change),
+            **kwargs,
         )
 
 
@@ -86,8 +93,16 @@ class RestoreItem(Button):
         return get_object_or_404(Revision, pk=self.kwargs["pk"])
 
     def act(self) -> str:
-        restore_item(self.actor, self.revision, self.request.POST.get("stamp"))
-        return "Restored that version."
+        stamp, everything = self.request.POST.get("stamp"), "everything" in self.request.POST
+        if not restore_item(self.actor, self.revision, stamp, everything=everything).has_changed:
+            raise Refused("It stands as in that version already, so nothing was changed.")
+        if everything:
+            return "Restored that version."
+        return (
+            "Brought it back."
+            if self.revision.item.is_removed
+            else "Restored that wording. All else is as it was."
+        )
 
     def get_return_url(self) -> str:
         return reverse("library:item_history", args=[self.revision.item_id])
@@ -97,8 +112,20 @@ class RestoreDocument(ChangeMixin, Button):
     role = Role.EDITOR
 
     def act(self) -> str:
-        restore_document(self.actor, self.change)
-        return f"Restored “{self.change.document}” to that version. This can be undone in the same way."
+        document, restored = self.change.document, restore_document(self.actor, self.change)
+        if not restored.has_changed:
+            raise Refused(
+                " ".join(
+                    [f"Nothing in “{document}” was changed: there is nothing to restore.", *restored.notes]
+                )
+            )
+        return " ".join(
+            [
+                f"Restored “{document}” to that version.",
+                *restored.notes,
+                "This can be undone in the same way.",
+            ]
+        )
 
     def get_return_url(self) -> str:
         return reverse("library:document_history", args=[self.change.document_id])

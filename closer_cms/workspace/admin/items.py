@@ -7,13 +7,15 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.core.refusals import Refused
+from closer_cms.library.actions.restore import bring_back
 from closer_cms.library.contents import Fault
-from closer_cms.library.draft import StaleItem
+from closer_cms.library.draft import DeletedItem, StaleItem
 from closer_cms.library.format import Format
 from closer_cms.library.models import Document, Item
 from closer_cms.library.pages import trail_to
@@ -21,6 +23,7 @@ from closer_cms.review.queue import next_to_fix
 from closer_cms.review.state import Review
 from closer_cms.site.forms import ActionForm
 from closer_cms.site.pages import FormPage
+from closer_cms.storage.lock import library_lock
 
 
 class ItemForm(ActionForm):
@@ -90,11 +93,25 @@ class ItemPage(FormPage):
             return next_to_fix(saved)
         return saved.get_absolute_url() if "_continue" in self.request.POST else self.next_url(usual)
 
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not (self.item and "_bring_back" in request.POST and (form := self.get_form()).is_valid()):
+            return super().post(request, *args, **kwargs)
+        try:
+            with library_lock():  # it comes back with what was typed, or not at all
+                form.cleaned_data["stamp"] = bring_back(
+                    self.actor, self.item, form.cleaned_data["stamp"]
+                ).stamp
+                return redirect(self.act(form))
+        except Refused as refusal:
+            self.refused(form, refusal)
+        return self.form_invalid(form)
+
     def refused(self, form: ItemForm, refusal: Refused) -> None:
         super().refused(form, refusal)
-        if isinstance(refusal, StaleItem) and refusal.item == self.item:
-            self.stored_now = refusal.item
-            form.restamp(refusal.item.stamp)
+        if isinstance(refusal, StaleItem | DeletedItem) and self.item and refusal.item == self.item:
+            # A `DeletedItem` may carry the draft's copy, with what was typed.
+            self.stored_now = refusal.item if isinstance(refusal, StaleItem) else self.item
+            form.restamp(self.stored_now.stamp)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(item=self.item, document=self.document, **kwargs)

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from closer_cms.core.canonical import to_bytes
 from closer_cms.core.sources import Source
 from packs.rules import schemas
-from packs.rules.pack_checks import in_canonical_order
+from packs.rules.pack_checks import check_header, in_canonical_order
 from packs.rules.pack_file import check_file
+from packs.rules.plan import Plan
 from packs.rules.questions import TYPES, plain_text
 from tests.packs.made_up import daily_pack, daily_question, pack, pack_of, question
 from tests.strategies import damaged
@@ -165,3 +166,10 @@ def test_a_count_in_quotes_is_told_from_a_wrong_count():
         "“count” needs the number 4, not the text “4”",
         "“free_count” says 2, but there are 1",
     ]
+
+
+def test_a_misspelt_policy_is_said_to_switch_no_rule_on():
+    data = pack(patch_policy="fix_marked_id_only", content_policy="in our own words")
+    [finding] = check_header(data, Plan().updated_by(data))
+    assert (finding.rule, finding.place) == ("daily.policy", ("patch_policy",))
+    assert "“fix_marked_ids_only”" in finding.message
