@@ -27,6 +27,7 @@ PHRASES = {
     "suggestion.accepted": "accepted the wording suggested for {items}",
     "suggestion.declined": "declined the wording suggested for {items}",
     "suggestion.made": "suggested wording for {items}",
+    "suggestion.withdrawn": "took back the wording suggested for {items}",
     "thread.reopened": "reopened a thread on {items}",
     "thread.resolved": "resolved a thread on {items}",
     "verdict.approved": "approved {items}",
@@ -106,7 +107,7 @@ class _Named:
         if event.kind not in PHRASES:
             noun, _, done = event.kind.replace("_", " ").partition(".")
             article = "" if noun.endswith("s") else "an " if noun[0] in "aeiou" else "a "
-            name = person or facts.get("username") or facts.get("name")
+            name = person or next((facts[key] for key in ("username", "name", "reason") if key in facts), "")
             return f"{done} {article}{noun}{f': {name}' if name else ''}"
         if event.kind == "release.made" and facts.get("rolls_back_to"):
             return f"went back to {facts['rolls_back_to']}, as {facts['name']}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.db.models import Count, Max, QuerySet
@@ -11,6 +11,8 @@ from django.urls import reverse
 
 from closer_cms.accounts.roles import name_of
 from closer_cms.core.values import counted, quoted
+from closer_cms.library.models import Document
+from closer_cms.review.queue import to_fix_url
 from closer_cms.team.models import Notice
 from closer_cms.team.work import Work
 
@@ -54,6 +56,13 @@ class Line:
         return f"{counted(self.item_count, 'item')} in {document}"
 
     @property
+    def said(self) -> str:
+        """The comment, note or reply that came with it."""
+        if self.last.comment:
+            return self.last.comment.text
+        return self.last.details.get("said", "") if self.item_count == 1 else ""
+
+    @property
     def url(self) -> str:
         last = self.last
         if last.kind == Kind.RELEASED:
@@ -62,11 +71,11 @@ class Line:
             return f"{last.item.get_absolute_url()}#thread-{last.comment.thread_id}"
         if last.item and self.item_count == 1:
             return last.item.get_absolute_url()
-        if last.kind == Kind.SENT_BACK:
-            return f"{reverse('review:to_fix')}?document={last.document_id}"
+        if last.document and last.kind in (Kind.SENT_BACK, Kind.SUGGESTED):
+            return to_fix_url(last.document.pk)
         if last.kind == Kind.APPROVED and last.batch:
             return reverse("review:summary", args=[last.batch.pk])
-        return Work(last.batch or last.document).url
+        return (last.batch or cast(Document, last.document)).get_absolute_url()
 
 
 def by_topic(notices: QuerySet[Notice]) -> QuerySet[Notice, Any]:

@@ -13,11 +13,12 @@ from django.utils import timezone
 from closer_cms.accounts.roles import Role
 from closer_cms.events.models import Event
 from closer_cms.library.models import Item
-from closer_cms.review.models import Entry
+from closer_cms.review.models import Entry, Suggestion
+from closer_cms.storage.among import among
 from closer_cms.team.members import members
 from closer_cms.team.models import Comment, Notice
 from closer_cms.team.telling.mail import end_sitting, note_for_mail
-from closer_cms.team.work import assignments_of
+from closer_cms.team.work import owners_of
 
 Kind = Notice.Kind
 ROWS_AT_A_TIME = 1_000
@@ -48,23 +49,30 @@ def _tell(
         )
 
 
-def _to_writers(kind: Kind, event: Event) -> Iterator[Notice]:
+def _to_writers(kind: Kind, event: Event, **fields: Any) -> Iterator[Notice]:
     """Those who wrote the words, and whoever sent the batch. What needs doing also goes to the owner."""
-    keys, batch = event.details["items"], event.details.get("batch")
+    keys, batch = among(event.details["items"]), event.details["batch"]
     if batch:
-        entries = Entry.objects.filter(batch=batch, item__in=keys)
+        entries = Entry.objects.filter(batch=batch, item__in=keys).order_by()
         rows = list(entries.values_list("item", "item__writers", "batch__author"))
     else:
         rows = [(*row, None) for row in Item.objects.filter(pk__in=keys).values_list("pk", "writers")]
-    owners = assignments_of("document").filter(document=event.document_id).values_list("person", flat=True)
-    told_too = [] if kind is Kind.APPROVED else list(owners)
+    owners = [] if kind is Kind.APPROVED else owners_of(event.document_id)
     for item, writers, sender in rows:
-        yield from _tell(event, [*writers, sender, *told_too], kind, (event.document_id, batch), item_id=item)
+        people = [*writers, sender, *owners]
+        yield from _tell(event, people, kind, (event.document_id, batch), item_id=item, **fields)
 
 
-def _to_suggesters(kind: Kind, event: Event) -> Iterator[Notice]:
-    for item in event.details["items"]:
-        yield from _tell(event, event.details.get("suggesters", ()), kind, event.document_id, item_id=item)
+def _of_suggestion(event: Event) -> Iterator[Notice]:
+    note = Suggestion.objects.get(pk=event.details["suggestion"]).note
+    return _to_writers(Kind.SUGGESTED, event, details={"said": note})
+
+
+def _to_suggester(kind: Kind, event: Event) -> Iterator[Notice]:
+    """Each reply is a line of its own, so that it can be read there."""
+    suggestion = Suggestion.objects.get(pk=event.details["suggestion"])
+    about = (event.document_id, suggestion.pk if suggestion.reply else None)
+    return _tell(event, [suggestion.author_id], kind, about, details={"said": suggestion.reply})
 
 
 def _to_reviewers(event: Event) -> Iterator[Notice]:
@@ -110,21 +118,34 @@ def _batch_waits_no_more(event: Event) -> None:
 
 def _unsay_verdict(event: Event) -> None:
     """A verdict that is undone before anybody has read of it leaves no line."""
-    told = Notice.objects.unread().filter(item=event.item_id, kind__in=[Kind.APPROVED, Kind.SENT_BACK])
+    kind = Kind.SENT_BACK if event.details["was_mark"] else Kind.APPROVED
+    told = Notice.objects.unread().filter(item=event.item_id, kind=kind)
     if last := told.order_by("pk").last():
         told.filter(topic=last.topic).delete()
+
+
+def _unsay_suggestion(event: Event) -> None:
+    """One that is answered or taken back needs nobody else's attention."""
+    told = Notice.objects.unread().filter(item=event.item_id, kind=Kind.SUGGESTED)
+    told.filter(actor__in=event.details["suggesters"]).delete()
 
 
 TELLS: dict[str, Callable[[Event], Iterable[Notice]]] = {
     "batch.submitted": _to_reviewers,
     "comment.written": _to_thread,
     "release.made": _to_everybody,
-    "suggestion.accepted": partial(_to_suggesters, Kind.ACCEPTED),
-    "suggestion.declined": partial(_to_suggesters, Kind.DECLINED),
-    "suggestion.made": partial(_to_writers, Kind.SUGGESTED),
+    "suggestion.accepted": partial(_to_suggester, Kind.ACCEPTED),
+    "suggestion.declined": partial(_to_suggester, Kind.DECLINED),
+    "suggestion.made": _of_suggestion,
     "verdict.approved": partial(_to_writers, Kind.APPROVED),
     "verdict.marked": partial(_to_writers, Kind.SENT_BACK),
     "work.assigned": _to_holders,
     "work.unassigned": _to_holders,
 }
-OUTDATES = {"batch.finished": _batch_waits_no_more, "verdict.withdrawn": _unsay_verdict}
+OUTDATES = {
+    "batch.finished": _batch_waits_no_more,
+    "suggestion.accepted": _unsay_suggestion,
+    "suggestion.declined": _unsay_suggestion,
+    "suggestion.withdrawn": _unsay_suggestion,
+    "verdict.withdrawn": _unsay_verdict,
+}

@@ -19,6 +19,7 @@ from closer_cms.library.models import DELETION_HASH, Document, Revision
 from closer_cms.releases.models import Release
 from closer_cms.review.models import Batch, Entry, Verdict
 from closer_cms.review.queue import marks_to_fix
+from closer_cms.review.reasons import reasons_of_format
 from closer_cms.team.periods import Period
 
 MOST_WAITING = 10
@@ -93,7 +94,7 @@ class Report:
     @cached_property
     def reasons(self) -> list[tuple[str, int]]:
         """How many questions were sent back for each, the commonest first."""
-        labels = {format.name: format.mark_reasons for format in all_formats()}
+        labels = {format.name: reasons_of_format(format).labels for format in all_formats()}
         marks = self._verdicts().marks().values_list("item", "item__document__format_name", "reasons")
         given = {
             (item, labels[name].get(reason, reason)) for item, name, reasons in marks for reason in reasons

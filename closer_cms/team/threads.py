@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from closer_cms.library.models import Item
+from closer_cms.storage.among import among
 from closer_cms.team.models import Comment, Thread
 
 Threads = dict[Thread, list[Comment]]
@@ -11,7 +12,7 @@ Threads = dict[Thread, list[Comment]]
 
 def threads_on(items: Iterable[Item]) -> defaultdict[int, Threads]:
     """By item, oldest first."""
-    comments = Comment.objects.filter(thread__item__in=[item.pk for item in items])
+    comments = Comment.objects.filter(thread__item__in=among(item.pk for item in items))
     by_item: defaultdict[int, Threads] = defaultdict(dict)
     for comment in comments.select_related("author", "thread__resolved_by", "thread__mark__reviewer"):
         by_item[comment.thread.item_id].setdefault(comment.thread, []).append(comment)

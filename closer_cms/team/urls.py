@@ -8,6 +8,7 @@ from closer_cms.team.admin import (
     inbox,
     manual,
     messages,
+    mine,
     report,
     threads,
 )
@@ -24,6 +25,8 @@ urlpatterns = [
     path("work/", assignments.AssignmentsPage.as_view(), name="assignments"),
     path("work/<str:kind>/<int:pk>/assign/", assignments.AssignPage.as_view(), name="assign"),
     path("work/<str:kind>/<int:pk>/claim/", assignments.Claim.as_view(), name="claim"),
+    path("mine/batches/", mine.MyBatches.as_view(), name="my_batches"),
+    path("mine/fixes/", mine.MyFixes.as_view(), name="my_fixes"),
     path("batches/<int:pk>/here/", assignments.Here.as_view(), name="here"),
     path("inbox/", inbox.InboxPage.as_view(), name="inbox"),
     path("inbox/read/", inbox.MarkRead.as_view(), name="mark_read"),

@@ -115,28 +115,31 @@ def documents_of(person: User) -> QuerySet[Any]:
     return assignments_of("document").filter(person=person).values("document")
 
 
+def owners_of(document: int | None) -> list[int]:
+    """The primary key of the person who has the document, if anybody has."""
+    return list(assignments_of("document").filter(document=document).values_list("person", flat=True))
+
+
 def batches_of(person: User) -> set[int]:
-    """The waiting batches that they have, or that they sent."""
-    has = Q(pk__in=assignments_of("batch").filter(person=person).values("batch"))
-    batches = Batch.objects.filter(has | Q(author=person), pk__in=Entry.objects.waiting().values("batch"))
-    return set(batches.values_list("pk", flat=True))
+    """The primary keys of the batches that they have."""
+    return set(assignments_of("batch").filter(person=person).values_list("batch", flat=True))
 
 
 def items_of(person: User, items: QuerySet[Item]) -> QuerySet[Item]:
     """Those that they have changed, or whose fix they have."""
-    has_fix = Q(pk__in=assignments_of("fix").filter(person=person).values("item"))
-    return items.filter(has_fix | _changed_by(person, "pk"))
+    return items.filter(_has_fix(person) | _changed_by(person))
 
 
-def marks_of(person: User, marks: QuerySet[Verdict]) -> QuerySet[Verdict]:
-    """The fixes that they have, and those that nobody has, on their questions or in their documents."""
-    fixes = assignments_of("fix")
-    falls_to_them = Q(item__document__in=documents_of(person)) | _changed_by(person, "item")
-    return marks.filter(
-        Q(item__in=fixes.filter(person=person).values("item"))
-        | (falls_to_them & ~Q(item__in=fixes.values("item")))
-    )
+def theirs_to_fix(person: User) -> QuerySet[Item]:
+    """Items whose fix they have and, unless somebody else has it, those that they changed or look after."""
+    falls_to_them = Q(document__in=documents_of(person)) | _changed_by(person)
+    is_taken = Q(pk__in=assignments_of("fix").values("item"))
+    return Item.objects.filter(_has_fix(person) | (falls_to_them & ~is_taken))
 
 
-def _changed_by(person: User, item: str) -> Exists:
-    return Exists(Revision.objects.filter(item=OuterRef(item), change__author=person))
+def _has_fix(person: User) -> Q:
+    return Q(pk__in=assignments_of("fix").filter(person=person).values("item"))
+
+
+def _changed_by(person: User) -> Exists:
+    return Exists(Revision.objects.filter(item=OuterRef("pk"), change__author=person))

@@ -12,6 +12,8 @@ def routes(it):
         Route("team:assignments", [], TEAM),
         Route("team:assign", ["document", it.draft], TEAM, TEAM, typed={"person": it.writer.id}),
         Route("team:claim", ["batch", it.questionnaire.batches.last()], changes=REVIEWERS),
+        Route("team:my_batches", [], TEAM),
+        Route("team:my_fixes", [], TEAM),
         Route("team:here", [it.batch], changes=TEAM),
         Route("team:inbox", [], TEAM, TEAM, typed={"pace": "daily"}),
         Route("team:mark_read", [], changes=TEAM, typed={"all": it.notice.pk}),

@@ -18,11 +18,11 @@ DEED = "manage notifications"
 def send_test(actor: Actor) -> list[Message]:
     """One call to the webhook and one mail to the lead, as far as each is set up."""
     actor.require(Role.LEAD, DEED)
-    can_mail = settings.EMAIL_URL and actor.user and actor.user.email
+    can_mail = settings.SENDS_MAIL and actor.user and actor.user.email
     if not can_mail and not settings.WEBHOOK_URL:
         raise Refused(
             "You have no mail address to send a test to. Add yours under People."
-            if settings.EMAIL_URL
+            if settings.SENDS_MAIL
             else "There is nowhere to send it. Set CLOSER_EMAIL_URL or CLOSER_WEBHOOK_URL, and restart."
         )
     with library_lock():

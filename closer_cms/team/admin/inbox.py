@@ -51,7 +51,7 @@ class InboxPage(FormPage):
             page=page,
             lines=lines_of(page),
             shows_read=shows_read,
-            sends_mail=bool(settings.EMAIL_URL),
+            sends_mail=settings.SENDS_MAIL,
             **kwargs,
         )
 

@@ -27,7 +27,7 @@ class MessagesPage(TeamPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         messages = Message.objects.select_related("person")
         return super().get_context_data(
-            sends_mail=bool(settings.EMAIL_URL),
+            sends_mail=settings.SENDS_MAIL,
             receiver=urlsplit(settings.WEBHOOK_URL).hostname,  # the rest of the URL is a secret
             has_links=bool(settings.PUBLIC_URL),
             unreachable=members().filter(email=""),

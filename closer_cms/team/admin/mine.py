@@ -1,14 +1,19 @@
 """The filters that narrow a list to a person's own work."""
 
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 from django.contrib import admin
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 
 from closer_cms.library.models import Item
-from closer_cms.team.work import documents_of, items_of
+from closer_cms.review.admin.batches import Queue
+from closer_cms.review.admin.marks import ToFix
+from closer_cms.review.queue import OpenBatch
+from closer_cms.team.work import batches_of, documents_of, items_of, theirs_to_fix
 
 
 class MineFilter(admin.SimpleListFilter):
@@ -26,3 +31,34 @@ class MineFilter(admin.SimpleListFilter):
         if issubclass(queryset.model, Item):
             return items_of(request.user, queryset)
         return queryset.filter(pk__in=documents_of(request.user))
+
+
+class MyBatches(Queue):
+    """Those that this person has, or sent."""
+
+    template_name = "team/my_batches.html"
+
+    def get_title(self) -> str:
+        return "My batches"
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        return [("Review", reverse("review:queue"))]
+
+    def get_batches(self) -> list[OpenBatch]:
+        me = cast(User, self.actor.user)
+        held = batches_of(me)
+        return [open for open in super().get_batches() if open.batch.pk in held or open.batch.author == me]
+
+
+class MyFixes(ToFix):
+    template_name = "team/my_fixes.html"
+
+    def get_title(self) -> str:
+        return "Mine to fix"
+
+    def get_trail(self) -> list[tuple[str, str]]:
+        return [("To fix", reverse("review:to_fix"))]
+
+    @cached_property
+    def narrowing(self) -> dict[str, Any]:
+        return {**super().narrowing, "item__in": theirs_to_fix(cast(User, self.actor.user))}

@@ -27,7 +27,7 @@ MOST_LINES = 100
 
 
 def note_for_mail(notices: Sequence[Notice]) -> None:
-    if not settings.EMAIL_URL:
+    if not settings.SENDS_MAIL:
         return
     now = timezone.now()
     Unmailed.objects.bulk_create(
@@ -39,7 +39,7 @@ def note_for_mail(notices: Sequence[Notice]) -> None:
 
 
 def end_sitting(batch: int) -> None:
-    if settings.EMAIL_URL:
+    if settings.SENDS_MAIL:
         Unmailed.objects.filter(sitting=f"batch {batch}").update(due_at=timezone.now())
 
 
@@ -96,5 +96,5 @@ def _body(lines: list[Line], count: int) -> str:
 
 
 def _paragraph(line: Line) -> str:
-    said = indent(defused(line.last.comment.text), "> ", lambda _: True) if line.last.comment else ""
+    said = indent(defused(line.said), "> ", lambda _: True)
     return "\n".join(filter(None, [f"{defused(on_one_line(str(line)))}.", said, link_to(line.url)]))

@@ -34,7 +34,7 @@ def send(message: Message) -> None:
 
 
 def _mail(message: Message) -> None:
-    if not settings.EMAIL_URL:
+    if not settings.SENDS_MAIL:
         raise Undelivered("CLOSER_EMAIL_URL is not set.")
     # Looked up for each try, so that mending a wrong address frees what is stuck.
     person = members().filter(pk=message.person_id).exclude(email="").first()

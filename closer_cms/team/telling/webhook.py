@@ -19,6 +19,7 @@ from closer_cms.team.telling.outbox import queue
 from closer_cms.team.telling.text import defused, link_to, on_one_line
 
 MOST_NAMED = 5
+OUTCOMES = {"approved": "approved", "sent_back": "sent back", "suggested": "with wording suggested"}
 News = tuple[str, str, JsonObject]
 """A sentence, the path of its page, and the fields for programs."""
 
@@ -55,11 +56,10 @@ def _finished(event: Event) -> News:
     tally = batch.entries.current().aggregate(
         approved=Count("pk", filter=Q(verdict__is_mark=False)),
         sent_back=Count("pk", filter=Q(verdict__is_mark=True)),
+        suggested=Count("pk", filter=Q(verdict=None)),  # these wait for an editor's answer
     )
-    sentence = (
-        f"{name_of(event.actor)} finished {quoted(str(batch), 120)}: "
-        f"{tally['approved']} approved, {tally['sent_back']} sent back."
-    )
+    counts = [f"{tally[key]} {words}" for key, words in OUTCOMES.items() if tally[key]]
+    sentence = f"{name_of(event.actor)} finished {quoted(str(batch), 120)}: {listed(counts)}."
     facts = {"batch": batch.pk, "document": _described(batch.document), **tally}
     return sentence, reverse("review:summary", args=[batch.pk]), facts
 

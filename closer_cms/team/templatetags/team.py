@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django import template
 from django.http import HttpRequest
 from django.template import Context
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
@@ -23,6 +24,13 @@ from closer_cms.team.work import Work, assignments_of, open_assignments
 
 register = template.Library()
 Value = TypeVar("Value")
+
+SWITCHES = {
+    "review:queue": ("Only mine", "team:my_batches"),
+    "review:to_fix": ("Only mine", "team:my_fixes"),
+    "team:my_batches": ("Show everybody’s", "review:queue"),
+    "team:my_fixes": ("Show everybody’s", "review:to_fix"),
+}
 
 
 @register.inclusion_tag("team/links.html", takes_context=True)
@@ -69,6 +77,15 @@ def owner(context: Context, subject: Document | Batch | Item) -> dict[str, Any]:
         "may_change": not held or held.person == actor.user or actor.is_lead,
         "here": request.get_full_path(),
     }
+
+
+@register.simple_tag(takes_context=True)
+def mine_switch(context: Context) -> SafeString:
+    """On the queue and on To fix: leads to this person's part of the page, or back."""
+    request = context["request"]
+    label, name = SWITCHES[request.resolver_match.view_name]
+    query = {"document": request.GET["document"]} if "document" in request.GET else None
+    return format_html('<a class="button" href="{}">{}</a>', reverse(name, query=query), label)
 
 
 @register.inclusion_tag("team/company.html")
