@@ -7,7 +7,7 @@ from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.core.findings import Finding
 from closer_cms.core.values import as_text, listed
 from closer_cms.library.contents import Contents, Fault
-from closer_cms.library.draft import Draft, Version
+from closer_cms.library.draft import Draft, Edit, Version
 from closer_cms.library.format.reviewing import Aspect
 from closer_cms.library.models import Item, Shelf
 from closer_cms.review.models import Scope, Verdict
@@ -34,8 +34,7 @@ def _unlocked_days(pack: Contents) -> set[str]:
 
 
 def check_patches(draft: Draft) -> Iterator[Finding]:
-    if not any(item.has_shipped for item in draft.items[1:]):
-        return
+    """Reads the whole pack only for a change that brings a question in, or gives it another day or access."""
     unlocked = _unlocked_days(draft)
     if "" in unlocked:
         return
@@ -49,10 +48,14 @@ def check_patches(draft: Draft) -> Iterator[Finding]:
     scopes = {pk: Scope(scope) for pk, scope in marks.values_list("item", "scope")}
     for item, before in patched:
         yield from Fault.on(item, _check_scope(item, before, scopes.get(item.pk)))
-    for item, finding in _misfits(draft, unlocked):
-        was = draft.before(item)
-        if not was or was.shelf != Shelf.LIVE or _slot(was.content) != _slot(item.content):
+    placed = {id(edit.item) for edit in draft.edits if _takes_a_slot(edit)}
+    for item, finding in _misfits(draft, unlocked) if placed else ():
+        if id(item) in placed:
             yield from Fault.on(item, [finding])
+
+
+def _takes_a_slot(edit: Edit) -> bool:
+    return edit.comes_into_use or bool(edit.before and _slot(edit.before.content) != _slot(edit.item.content))
 
 
 def check_replacements(pack: Contents) -> Iterator[Fault]:

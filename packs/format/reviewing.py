@@ -1,11 +1,12 @@
 """How a pack's questions are put before a reviewer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.core.sources import HEADER
-from closer_cms.library.format.reviewing import COMMON_REASONS, Aspect, ReviewHooks, Wording, texts_at
+from closer_cms.library.format.reviewing import COMMON_REASONS, Aspect, Doubts, ReviewHooks, Wording, texts_at
+from closer_cms.library.models import Item
 from packs import faults
 from packs.patch_policy import ASPECT_OF_KEY, changed_keys
 from packs.rules.header import plan_of
@@ -36,7 +37,8 @@ class PackReviewing(ReviewHooks):
         "shaming": "Shaming",
         **COMMON_REASONS,
     }
-    taste_reasons = frozenset(mark_reasons) - {"mechanic_overuse", "duplicate", "typo", "other"}
+    taste_reasons = frozenset(mark_reasons) - {"duplicate", "typo"}
+    has_doubts = True
 
     def changed_aspects(self, kind: str, old: JsonObject, new: JsonObject) -> set[Aspect]:
         if kind == HEADER:
@@ -45,6 +47,12 @@ class PackReviewing(ReviewHooks):
 
     def wording(self, kind: str, content: JsonObject) -> list[Wording]:
         return texts_at(content, HEADER_WORDING if kind == HEADER else QUESTION_WORDING)
+
+    def doubts(self, items: Sequence[Item]) -> Doubts:
+        from packs.ranking.order import rank  # `validate` should not wait for its libraries
+
+        ranking = rank(items)
+        return Doubts({item.pk: ranking.of(item).why for item in ranking.worst_first}, ranking.note)
 
     def own_errors(self, header: JsonObject, kind: str, content: JsonObject) -> Iterable[Finding]:
         if kind == HEADER:

@@ -9,11 +9,12 @@ from closer_cms.review.actions.submit import submit
 from closer_cms.review.actions.verdicts import Objection, Seen, approve_each, mark, withdraw
 from closer_cms.review.actions.waive import waive
 from closer_cms.review.queue import marks_to_fix, open_batches
-from closer_cms.review.state import Review, State
+from closer_cms.review.state import State
 from packs.actions.save_pack import save_header
 from packs.actions.save_question import remove_question
 from tests.packs.made_up import daily_pack, pack
 from tests.packs.steps import edit
+from tests.review.steps import KEY, approve, state, try_approving
 from tests.support import (
     approve_batch,
     contents_of,
@@ -24,41 +25,6 @@ from tests.support import (
     pass_review,
     release_all,
 )
-
-KEY = "treats_001"
-
-
-@pytest.fixture
-def treats(editor):
-    return import_json(editor, pack())
-
-
-@pytest.fixture
-def approved(treats, editor, reviewer):
-    pass_review(treats, editor, reviewer)
-    return treats
-
-
-def approve(actor, batch, seen):
-    outcome = approve_each(actor, batch, [seen])
-    if outcome.refused:
-        raise outcome.refused[seen.item_id]
-    return outcome.given[0]
-
-
-def state(document, key=KEY):
-    item = item_of(document, key)
-    return Review.of([item]).state_of(item)
-
-
-def try_approving(actor, document, submitter, key=KEY):
-    item = item_of(document, key)
-    batch = (
-        item.entries.last().batch
-        if state(document, key) is State.WAITING
-        else submit(submitter, document, [item]).batches[0]
-    )
-    return approve(actor, batch, Seen.now(item))
 
 
 class TestApprovals:

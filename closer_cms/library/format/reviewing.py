@@ -102,10 +102,6 @@ class ReviewHooks(BaseFormat):
     def doubts(self, items: Sequence[Item]) -> Doubts:
         return Doubts(dict.fromkeys((item.pk for item in items), ""), "")
 
-    def figures(self, items: Sequence[Item]) -> Mapping[int, Sequence[tuple[str, str]]]:
-        """What the app has measured of each item, by primary key, as labels and values."""
-        return {}
-
     def review_tasks(self, actor: Actor) -> Iterable[ReviewTask]:
         return ()
 

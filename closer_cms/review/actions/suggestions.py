@@ -186,7 +186,7 @@ def _apply(suggestion: Suggestion, summary: str) -> Item:
     """The words are their author's, in the history and among the writers, whoever lets them in."""
     writer = Actor(suggestion.author, frozenset([Role.EDITOR]))
     changes: Sequence[JsonObject] = suggestion.changes
-    with editing(writer, suggestion.item.document, summary) as draft:
+    with editing(writer, suggestion.item.document, summary, only=[suggestion.item]) as draft:
         item = draft.item(suggestion.item)
         draft.update(item, with_texts(item.content, {tuple(each["place"]): each["new"] for each in changes}))
     return item

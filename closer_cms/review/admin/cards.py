@@ -40,7 +40,6 @@ class Card:
     suggestions: list[Suggestion] = field(default_factory=list)
     """Those for its present words that are open or were declined."""
 
-    figures: Sequence[tuple[str, str]] = ()
     doubt: str = ""
 
     @property
@@ -75,7 +74,7 @@ def cards_for(
     unused = {item.pk: item for item in contents.items if not item.is_live}
     forerunners = {item: _forerunners(item, unused) for item in items}
     review = Review.of([*items, *(other for others in forerunners.values() for other in others)])
-    own, suggestions, figures = barred(actor, items), _suggestions_on(items), format.figures(items)
+    own, suggestions = barred(actor, items), _suggestions_on(items)
     before = _last_seen(items, since, approved_only=format.reviewed_whole) if since else {}
     cards = []
     for item in items:
@@ -93,7 +92,6 @@ def cards_for(
                 replaced_marks=review.marks.get(replaced.pk, []) if replaced else [],
                 is_patched=item.pk in review.marks and item.pk in review.patched,
                 suggestions=suggestions[item.pk, item.words_hash],
-                figures=figures.get(item.pk, ()),
             )
         )
     return cards

@@ -10,6 +10,7 @@ from typing import Any
 from django.http import HttpRequest, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from closer_cms.core.refusals import NotAllowed, Refused
 from closer_cms.library.contents import Contents
@@ -76,6 +77,9 @@ class Desk(Page, ABC):
         self.doubts, by_key = format.doubts(items), {item.pk: item for item in items}
         return [by_key[pk] for pk in self.doubts.why]
 
+    def get_overview(self, cards: list[Card]) -> SafeString:
+        return format_for(self.contents.document).overview(self.contents)
+
     def get_trail(self) -> list[tuple[str, str]]:
         return trail_to(self.contents.format, self.contents.document)
 
@@ -86,7 +90,9 @@ class Desk(Page, ABC):
         return super().get_context_data(
             cards=cards,
             format=format,
-            overview=format.overview(self.contents),
+            overview=self.get_overview(cards),
+            remarks=format.remarks(self.contents, [card.item for card in cards]),
+            labels={item.key: item.label for item in self.contents.items[1:]},
             reasons=list(_with_keys(reasons_of_format(format))),
             scopes=[(key, scope.value, scope.label) for scope, key in SCOPE_KEYS.items()],
             **kwargs,
