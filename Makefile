@@ -3,15 +3,20 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --frozen --python $(PYTHON)
-DEVELOP := $(RUN) --all-extras
+DEVELOP := $(RUN) --all-extras --all-groups
+SYNC := $(UV) sync --frozen --python $(PYTHON) --inexact --quiet --no-build-package cryptography
 
 .PHONY: run test lint bench
 
 run: $(UV)
 	$(RUN) --no-dev closer-cms serve --demo $(ARGS)
 
+# An extra that has no wheel for this machine is left out, and the tests that need it are skipped.
 test: $(UV)
-	$(DEVELOP) pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	@for extra in "postgres" "semantic" "sso --group sso-tests"; do \
+		$(SYNC) --extra $$extra || { test -z "$$CI" && echo "Going on without the extra $$extra."; } || exit 1; \
+	done
+	$(RUN) pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: $(UV)
 	$(DEVELOP) ruff check

@@ -1,8 +1,11 @@
+"""The packs of the demo."""
+
 from importlib.resources import files
 
 from closer_cms.accounts.roles import Actor
 from closer_cms.library.files import read_uploads
 from closer_cms.review.actions.submit import submit
+from closer_cms.review.actions.suggestions import Rewording, suggest
 from closer_cms.review.actions.verdicts import Seen, approve_each
 from closer_cms.workspace.actions.import_files import Options, import_files
 
@@ -18,4 +21,7 @@ def install(editor: Actor, reviewer: Actor) -> None:
     assert full_pack
     for batch in submit(editor, full_pack, only=list(full_pack.items.all())[:-LEFT_FOR_REVIEW]).batches:
         approve_each(reviewer, batch, [Seen.now(entry.item) for entry in batch.entries.all()])
-    submit(editor, full_pack)
+    [batch] = submit(editor, full_pack).batches
+    last = batch.entries.select_related("item").latest("pk").item
+    shorter = Rewording({0: "What would you like to hear on the walk home?"}, note="A little shorter.")
+    suggest(reviewer, Seen.now(last), shorter, batch)

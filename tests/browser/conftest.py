@@ -12,7 +12,12 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 @pytest.fixture(scope="package")
 def browser():
-    path = os.environ.get("CLOSER_TEST_BROWSER") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
+    firefox = os.environ.get("CLOSER_TEST_FIREFOX")
+    path = (
+        firefox
+        or os.environ.get("CLOSER_TEST_BROWSER")
+        or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
+    )
     if not path:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("browser tests need Chromium on the PATH, or its path in CLOSER_TEST_BROWSER")
@@ -20,7 +25,10 @@ def browser():
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
     expect.set_options(timeout=30_000)  # a busy machine is no failure
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        if firefox:  # this channel drives a stock Firefox, through WebDriver BiDi
+            yield playwright.firefox.launch(executable_path=path, channel="moz-firefox")
+        else:
+            yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture

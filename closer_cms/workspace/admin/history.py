@@ -81,7 +81,9 @@ class ItemHistory(Page):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         revisions = with_predecessors(self.item.revisions.all())
         page = Paginator(revisions, PER_PAGE).get_page(self.request.GET.get("page"))
-        verdicts = self.item.verdicts.select_related("reviewer", "withdrawn_by").order_by("-pk")
+        verdicts = self.item.verdicts.select_related("reviewer", "withdrawn_by", "accepted_by").order_by(
+            "-pk"
+        )
         return super().get_context_data(page=page, steps=steps(list(page)), verdicts=verdicts, **kwargs)
 
 

@@ -6,24 +6,24 @@ from typing import Any
 from django import template
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from closer_cms.accounts.roles import name_of
 from closer_cms.core.canonical import Json, JsonObject
-from closer_cms.core.diff import Difference, Span, differences, in_words
+from closer_cms.core.diff import Difference, differences, in_words
 from closer_cms.core.values import counted
 from closer_cms.library.formats import format_for
 from closer_cms.library.models import Item
 from closer_cms.review.models import Verdict
 from closer_cms.review.state import State
+from closer_cms.workspace.templatetags.changes import as_markup
 
 register = template.Library()
 register.filter("who", name_of)
 register.filter("in_words", in_words)
 register.filter("counted", counted)
-
-SPAN_TAGS = {"same": "span", "removed": "del", "added": "ins"}
+register.filter("marked_up", as_markup)
 
 
 @register.filter
@@ -34,13 +34,7 @@ def when(moment: datetime) -> SafeString:
 
 @register.filter
 def reasons_of(mark: Verdict, item: Item) -> str:
-    labels = format_for(item.document).mark_reasons
-    return ", ".join(labels.get(reason, reason) for reason in mark.reasons)
-
-
-@register.filter
-def marked_up(spans: list[Span]) -> SafeString:
-    return format_html_join("", "<{0}>{1}</{0}>", ((SPAN_TAGS[span.kind], span.text) for span in spans))
+    return mark.reasons_in_words(format_for(item.document))
 
 
 @register.simple_tag
