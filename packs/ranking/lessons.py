@@ -11,6 +11,7 @@ from closer_cms.core.sources import QUESTION
 from closer_cms.library.formats import format_named
 from closer_cms.library.models import Revision
 from closer_cms.review.models import Verdict
+from closer_cms.review.reasons import reasons_of_format
 from closer_cms.storage.among import among
 from packs.ranking.rules.taste import Wording
 
@@ -60,10 +61,10 @@ def current_lessons() -> Lessons:
     )
     marks = verdicts.marks().filter(~Exists(overruled)).order_by("-pk")
 
-    reasons = format_named("pack").mark_reasons
+    reasons = reasons_of_format(format_named("pack"))
     marked: dict[str, _Row] = {}
     for words_hash, pk, item, given in marks.values_list(*_Row._fields)[:LATEST_READ]:
-        if labels := tuple(reasons.get(each, each) for each in given if each not in ("typo", "duplicate")):
+        if labels := tuple(reasons.labels[each] for each in given if each in reasons.taste):
             marked.setdefault(words_hash, _Row(words_hash, pk, item, labels))
     approved = {row[0]: row for row in approvals.values_list(*_Row._fields[:3])[:LATEST_READ]}
     # The order of hashes is as good as random, and one more verdict changes the choice by one at most.

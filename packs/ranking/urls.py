@@ -1,5 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from packs.ranking.admin import figures
 
 app_name = "ranking"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("figures/", figures.FiguresPage.as_view(), name="figures"),
+    path("figures/<int:pk>/remove/", figures.RemoveColumn.as_view(), name="remove_column"),
+]
