@@ -13,9 +13,8 @@ from closer_cms.library.actions.edit import editing
 from closer_cms.library.contents import Fault
 from closer_cms.library.draft import Draft
 from closer_cms.library.models import Document, Item, Shelf
-from closer_cms.review.actions.submit import Submission, submit
+from closer_cms.review.actions import submit
 from closer_cms.storage.among import among
-from closer_cms.storage.lock import library_lock
 from packs.actions.naming import Namer
 from packs.rules.balance import balanced
 from packs.rules.header import plan_of
@@ -157,9 +156,8 @@ def trim_to_plan(actor: Actor, rows: Sequence[Row]) -> str:
     return _save_rows(actor, rows, "Trimmed the pack, moving {} to the bench", shelf=Shelf.BENCH)
 
 
-def submit_each(actor: Actor, questions: Sequence[Item]) -> list[Submission]:
-    with library_lock():
-        return [submit(actor, pack, only=chosen) for pack, chosen in _by_pack(questions).items()]
+def submit_each(actor: Actor, questions: Sequence[Item]) -> list[submit.Submission]:
+    return submit.submit_each(actor, _by_pack(questions))
 
 
 def _save_rows(
@@ -194,9 +192,8 @@ def _change_each(actor: Actor, questions: Sequence[Item], summary: str, step: St
     changed: list[Item] = []
     with _editing_each(actor, questions, summary) as packs:
         for draft, items in packs:
-            places = {item: place for place, item in enumerate(draft.items)}
             step(draft, items)
-            moved = [item for item in items if draft.items[places[item]] is not item]
+            moved = [item for item in items if draft.is_reordered and draft.items[item.position] is not item]
             own = [edit.item for edit in draft.edits] or moved
             draft.summary = _summary(summary, own)
             changed += own
@@ -214,7 +211,7 @@ def _editing_each(
     with _naming_faults(), ExitStack() as drafts:
         packs = []
         for pack, chosen in _by_pack(questions).items():
-            draft = drafts.enter_context(editing(actor, pack, _summary(summary, chosen)))
+            draft = drafts.enter_context(editing(actor, pack, _summary(summary, chosen), only=chosen))
             packs.append((draft, [draft.item(question) for question in chosen]))
         yield packs
 

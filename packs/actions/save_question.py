@@ -29,7 +29,7 @@ def save_question(
     summary = f"{'Edited' if item else 'Wrote'} {item.name if item else 'a question'}"
     if other := swap_with or replacing:
         summary += f", {'swapping access with' if swap_with else 'replacing'} {other.name}"
-    with editing(actor, pack, summary) as draft:
+    with editing(actor, pack, summary, only=[each for each in (item, swap_with, replacing) if each]) as draft:
         if item:
             saved = draft.item(item, stamp)
             draft.update(saved, Namer(draft).named(content, saved), shelf=shelf)
@@ -44,7 +44,7 @@ def save_question(
 
 def remove_question(actor: Actor, item: Item, stamp: str | None = None) -> None:
     summary = f"{'Retired' if item.has_shipped else 'Deleted'} {item.name}"
-    with editing(actor, item.document, summary) as draft:
+    with editing(actor, item.document, summary, only=[item]) as draft:
         draft.remove(draft.item(item, stamp))
 
 

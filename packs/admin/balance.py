@@ -1,3 +1,5 @@
+"""The page that proposes, and applies, the fewest changes of access that meet the plan."""
+
 from collections import Counter
 from typing import Any
 
@@ -11,7 +13,7 @@ from closer_cms.core.values import counted
 from closer_cms.library.pages import DocumentMixin
 from closer_cms.site.pages import Page, show_refusal
 from packs.actions.balance_split import balance_split, propose_split
-from packs.admin.packs import questions_url
+from packs.admin.listed import questions_url
 from packs.format import FORMAT
 from packs.rules.balance import traits_of
 from packs.rules.counts import tallies

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.admin.views.main import ORDER_VAR
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -16,7 +17,9 @@ from closer_cms.library.models import Item, Shelf
 from closer_cms.site.pages import show_refusal
 from packs.actions import bulk
 from packs.admin.bulk_forms import BulkForm, CopyForm, MoveForm, PlaceForm, TagsForm
+from packs.admin.changelist import DOUBT
 from packs.admin.sheet_export import sheet_download
+from packs.ranking.order import rank
 from packs.rules.questions import ACCESSES, DAY_TAGS, DEPTHS
 from packs.sheets.export import EXTENSIONS
 
@@ -26,7 +29,9 @@ AdminAction = Callable[[Any, HttpRequest, QuerySet[Item]], HttpResponse | None]
 def at_once(action: Callable[..., str], **arguments: Any) -> AdminAction:
     def run(model_admin: Any, request: HttpRequest, questions: QuerySet[Item]) -> None:
         try:
-            messages.success(request, f"{action(actor_of(request), list(questions), **arguments)}.")
+            messages.success(
+                request, f"{action(actor_of(request), _as_shown(request, questions), **arguments)}."
+            )
         except Refused as refusal:
             show_refusal(request, refusal)
 
@@ -37,7 +42,7 @@ def asking(form_class: type[BulkForm]) -> AdminAction:
     """The form posts back to the list, with the same selection."""
 
     def run(model_admin: Any, request: HttpRequest, queryset: QuerySet[Item]) -> HttpResponse | None:
-        questions = list(queryset)
+        questions = _as_shown(request, queryset)
         if not questions:
             messages.warning(request, "The selected questions have left this list. Select again.")
             return None
@@ -56,6 +61,11 @@ def asking(form_class: type[BulkForm]) -> AdminAction:
         return render(request, "packs/bulk.html", admin.site.each_context(request) | page)
 
     return run
+
+
+def _as_shown(request: HttpRequest, questions: QuerySet[Item]) -> list[Item]:
+    """In the list's order. The database knows every order but the one by doubt."""
+    return rank(list(questions)).worst_first if request.GET.get(ORDER_VAR) == DOUBT else list(questions)
 
 
 def _export(
@@ -82,7 +92,7 @@ MENU: dict[str, dict[str, tuple[str, AdminAction]]] = {
         "swap_access": ("Swap free and premium", at_once(bulk.swap_access)),
     },
     "Depth": _setting("depth", DEPTHS),
-    "Place": {
+    "Pack and bench": {
         "bench": ("Move to the bench", at_once(bulk.shelve, shelf=Shelf.BENCH)),
         "use": ("Put into the pack", at_once(bulk.shelve, shelf=Shelf.LIVE)),
         "move": ("Move to another pack…", asking(MoveForm)),

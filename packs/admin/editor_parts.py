@@ -4,7 +4,8 @@ from closer_cms.core.canonical import Json, JsonObject, compact
 from closer_cms.core.diff import in_words
 from closer_cms.core.reading import parse_json
 from closer_cms.core.values import as_list, as_object, as_text, is_number
-from packs.rules.questions import OPTION_COUNTS, USUAL_ANSWER_LENGTH
+from packs.rules.fields import Field, Kind, fields_in
+from packs.rules.questions import OPTION_COUNTS, PARTS
 
 OPTIONS = {
     "type": "array",
@@ -18,42 +19,41 @@ OPTIONS = {
         },
     },
 }
-SCALE = {
-    "type": "object",
-    "properties": {
-        "min": {"type": "integer", "title": "Lowest"},
-        "min_label": {"type": "string", "title": "Label for the lowest"},
-        "max": {"type": "integer", "title": "Highest"},
-        "max_label": {"type": "string", "title": "Label for the highest"},
-    },
-}
-ANSWER = {
-    "type": "object",
-    "properties": {"max_length": {"type": "integer", "title": "Longest answer, in characters"}},
-}
 
-STARTING: dict[str, JsonObject] = {
-    "scale": {"min": 1, "min_label": "", "max": 5, "max_label": ""},
-    "answer": {"max_length": USUAL_ANSWER_LENGTH},
-}
+
+def _schema_of(part: str) -> JsonObject:
+    """A field stands beside the one that its key begins with, as a scale's end and that end's label do."""
+    stems = [field.key.partition("_")[0] for field in fields_in(part)]
+    fields = sorted(fields_in(part), key=lambda field: stems.index(field.key.partition("_")[0]))
+    return {"type": "object", "properties": {field.key: _input_for(field) for field in fields}}
+
+
+def _input_for(field: Field) -> JsonObject:
+    choices = [{"value": value, "title": label} for value, label in field.choices.items()]
+    kind = "integer" if field.kind is Kind.WHOLE_NUMBER else "string"
+    return {"type": kind, "title": field.label} | ({"choices": choices} if choices else {})
+
+
+SCHEMAS = {part: OPTIONS if part == "options" else _schema_of(part) for part in PARTS}
 
 
 def to_editor(part: str, stored: Json) -> Json:
     if part == "options":
         rows = [_row(option) for option in as_list(stored)]
         return rows + [_row({})] * (min(OPTION_COUNTS) - len(rows))
-    if not isinstance(stored, dict):
-        return STARTING[part]
+    held = stored if isinstance(stored, dict) else {field.key: field.start for field in fields_in(part)}
     return {
-        key: _text(stored.get(key)) if isinstance(start, str) else _number(stored.get(key))
-        for key, start in STARTING[part].items()
+        field.key: (_number if field.kind is Kind.WHOLE_NUMBER else _text)(held.get(field.key))
+        for field in fields_in(part)
     }
 
 
 def from_editor(part: str, typed: Json, stored: Json) -> Json:
     if part == "options":
         return [_option(typed[index]) for index in filled_rows(typed)]
-    return as_object(stored) | {key: _stripped(as_object(typed).get(key)) for key in STARTING[part]}
+    values = {field.key: _stripped(as_object(typed).get(field.key)) for field in fields_in(part)}
+    left_out = {f.key for f in fields_in(part) if not f.is_required and values[f.key] in ("", None)}
+    return {key: value for key, value in (as_object(stored) | values).items() if key not in left_out}
 
 
 def filled_rows(typed: Json) -> list[int]:

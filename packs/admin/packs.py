@@ -1,19 +1,28 @@
+"""The list of packs, and a pack's own page."""
+
 from collections import Counter
 from typing import Any
-from urllib.parse import urlencode
 
 from django.http import HttpRequest
 from django.urls import reverse
 
 from closer_cms.accounts.roles import actor_of
-from closer_cms.library.models import Document, Shelf
+from closer_cms.library.contents import Fault
+from closer_cms.library.models import Shelf
 from closer_cms.workspace.admin.documents import DocumentListAdmin, DocumentPage
+from packs.admin.listed import questions_url
+from packs.admin.next_step import next_step
+from packs.admin.question_rows import Row
 from packs.format import FORMAT
-from packs.rules.counts import tallies
+from packs.rules import book
+from packs.rules.counts import Tally, tallies
 from packs.rules.header import plan_of
-from packs.rules.plan import TARGET_MIX, Plan
-from packs.rules.questions import TYPES, WEEKDAY_TAGS, WILDCARD
+from packs.rules.lineup import day_targets, type_targets
+from packs.rules.plan import Plan
+from packs.rules.questions import TYPES, WILDCARD
 
+QUESTIONS_SHOWN = 6
+PACK_RULES = {rule.id for rule in book.RULES.rules}
 TALLY_FILTERS = {
     "total": {},
     "free": {"access": "free"},
@@ -25,10 +34,6 @@ TALLY_FILTERS = {
 Bar = tuple[str, int, int, str]
 
 
-def questions_url(pack: Document, **filters: str) -> str:
-    return f"{reverse('admin:packs_question_changelist')}?{urlencode({'pack': pack.pk, **filters})}"
-
-
 class PackAdmin(DocumentListAdmin):
     format = FORMAT
     empty_text = "There is no pack yet. Start a new one, or import the JSON that your app ships."
@@ -36,9 +41,12 @@ class PackAdmin(DocumentListAdmin):
     def get_buttons(self, request: HttpRequest) -> list[tuple[str, str]]:
         actor, buttons = actor_of(request), super().get_buttons(request)
         if actor.is_editor:
-            buttons.insert(1, ("New pack from a sheet", reverse("packs:new_from_sheet")))
+            buttons.insert(1, ("Add questions", reverse("packs:new_from_sheet")))
         buttons.append(("Look-alikes", reverse("hints:look_alikes")))
-        return [*buttons, ("Word lists", reverse("hints:words"))] if actor.is_lead else buttons
+        if actor.is_lead:
+            buttons.append(("Word lists", reverse("hints:words")))
+            buttons.append(("Upload the app’s figures", reverse("ranking:figures")))
+        return buttons
 
 
 class PackPage(DocumentPage):
@@ -46,33 +54,42 @@ class PackPage(DocumentPage):
     template_name = "packs/pack.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        plan = plan_of(self.contents.header.content)
+        plan, live = plan_of(self.contents.header.content), self.contents.live
+        counts, review = tallies([item.content for item in live], plan), self.readiness.progress.review
         return super().get_context_data(
             plan=plan,
-            count_bars=self.count_bars(plan),
+            next_step=None if self.document.is_deleted else next_step(self.actor, self.readiness, counts),
+            rows=[Row(item, review.state_of(item)) for item in live[:QUESTIONS_SHOWN]],
+            size=len(live),
+            bench_size=len(self.contents.on(Shelf.BENCH)),
+            count_bars=self.count_bars(counts),
             type_bars=self.type_bars(plan),
             day_bars=self.day_bars(plan),
             questions_url=questions_url(self.document),
-            bench_size=len(self.contents.on(Shelf.BENCH)),
             **kwargs,
         )
 
-    def count_bars(self, plan: Plan) -> list[Bar]:
+    def rows_url(self, fault: Fault) -> str:
+        if not fault.item or fault.item.is_header:
+            return ""
+        filters = {"rule" if fault.rule in PACK_RULES else "hint": fault.rule}
+        if not fault.blocks:
+            filters["shelf"] = Shelf.BENCH if fault.is_error else "present"
+        return questions_url(self.document, **filters)
+
+    def count_bars(self, counts: list[Tally]) -> list[Bar]:
         return [
             (
-                tally.name.title(),
-                tally.count,
-                tally.limit,
-                questions_url(self.document, **TALLY_FILTERS[tally.name]),
+                each.name.title(),
+                each.count,
+                each.limit,
+                questions_url(self.document, **TALLY_FILTERS[each.name]),
             )
-            for tally in tallies([item.content for item in self.contents.live], plan)
+            for each in counts
         ]
 
     def type_bars(self, plan: Plan) -> list[Bar]:
-        """The target mix, shared out over the plan's size and types."""
-        counts = Counter(item.facets["type"] for item in self.contents.live)
-        whole = sum(TARGET_MIX[kind] for kind in plan.allowed_types)
-        targets = {kind: round(plan.total * TARGET_MIX[kind] / whole) for kind in plan.allowed_types}
+        counts, targets = Counter(item.facets["type"] for item in self.contents.live), type_targets(plan)
         return [
             (label, counts[kind], targets.get(kind, 0), questions_url(self.document, type=kind))
             for kind, label in TYPES.items()
@@ -80,10 +97,8 @@ class PackPage(DocumentPage):
         ]
 
     def day_bars(self, plan: Plan) -> list[Bar]:
-        """The weekday questions, shared out evenly."""
         counts = Counter(item.group for item in self.contents.live)
-        each, left_over = divmod(plan.free + plan.premium, len(WEEKDAY_TAGS))
         return [
-            (day.title(), counts[day], each + (index < left_over), questions_url(self.document, day=day))
-            for index, day in enumerate(WEEKDAY_TAGS if plan.daily else ())
+            (day.title(), counts[day], target, questions_url(self.document, day=day))
+            for day, target in day_targets(plan).items()
         ]

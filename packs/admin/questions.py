@@ -22,12 +22,12 @@ from packs.actions.save_question import remove_question, save_question
 from packs.admin.option_identity import UNDECIDED, OptionCheck
 from packs.admin.question_form import QuestionForm
 from packs.format import FORMAT
-from packs.hints.models import current_words, dismissed_pairs
+from packs.hints.stored import preview_hints
 from packs.models import FORMAT_NAME
 from packs.patch_policy import active_unlocks
 from packs.rules import book
+from packs.rules.fields import PLAIN_FIELDS
 from packs.rules.header import plan_of
-from packs.rules.hints import pack_hints
 from packs.rules.plan import Plan
 from packs.rules.question_checks import check_question
 from packs.rules.questions import DAY_TAGS, day_of, on_day
@@ -89,7 +89,8 @@ class QuestionPage(ItemPage):
         """Like the question that it replaces, or the one that was saved before it."""
         like: JsonObject = self.replacing.content if self.replacing else self.request.GET.dict()
         access = "premium" if self.plan.access == "mixed" else self.plan.access
-        question = {"type": self.plan.allowed_types[0], "depth": "light", "access": access, "sex": "neutral"}
+        question = {field.key: field.start for field in PLAIN_FIELDS if field.start is not None}
+        question |= {"type": self.plan.allowed_types[0], "access": access}
         question |= {name: like[name] for name in CARRIED_OVER if like.get(name)}
         day = like["day"] if like.get("day") in list(DAY_TAGS) else day_of(like)
         return on_day({**question, "tags": list(self.plan.tags)}, day)
@@ -174,12 +175,7 @@ class Preview(QuestionPage):
         form = self.get_form()
         form.full_clean()
         content = self.typed(form)
-        others = self.others()
-        questions = [*others.values_list("content", flat=True), content]
-        hints = pack_hints(
-            questions, daily=self.plan.daily, words=current_words(), dismissed=dismissed_pairs()
-        )
-        own = [hint for hint in hints if hint.place[0] == len(questions) - 1] if content.get("text") else []
+        own = preview_hints(self.pack, content, item=self.item, daily=self.plan.daily)
         return render(request, "packs/preview.html", {"content": content, "findings": own})
 
 

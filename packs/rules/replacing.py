@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from closer_cms.core.canonical import Json, JsonObject
+from packs.rules.fields import TYPES_OF_PART, Kind, fields_in
+from packs.rules.search import LETTER
 
 # Word processors and keyboards disagree about these, and nobody sees the difference.
 _ALIKE = {mark: f"[{marks}]" for marks in ("'‘’ʼ", '"“”„', " \u00a0") for mark in marks}
@@ -19,11 +21,11 @@ class Replacement:
     whole_words: bool = True
 
     def in_question(self, question: JsonObject) -> JsonObject:
-        changed = self._in_keys(question, "text")
+        changed = self._in_keys(question, *_word_keys(""))
         if isinstance(options := question.get("options"), list):
             changed["options"] = [self._in_keys(option, "text") for option in options]
-        if "scale" in question:
-            changed["scale"] = self._in_keys(question["scale"], "min_label", "max_label")
+        for part in TYPES_OF_PART.keys() & question.keys():
+            changed[part] = self._in_keys(changed[part], *_word_keys(part))
         return changed
 
     def in_text(self, text: str) -> str:
@@ -42,10 +44,14 @@ class Replacement:
         find = unicodedata.normalize("NFC", self.find)
         pattern = "".join(_ALIKE.get(character) or re.escape(character) for character in find)
         if self.whole_words:
-            pattern = r"\b" * find[:1].isalnum() + pattern + r"\b" * find[-1:].isalnum()
+            pattern = r"\b" * bool(LETTER.match(find[:1])) + pattern + r"\b" * bool(LETTER.match(find[-1:]))
         return re.compile(pattern, 0 if self.match_case else re.IGNORECASE)
 
     def _put_for(self, match: re.Match[str]) -> str:
         """A capital that the search did not ask for, as at the start of an option, stays a capital."""
         has_own_capital = match[0][:1].isupper() and not self.find[:1].isupper()
         return self.put[:1].upper() + self.put[1:] if has_own_capital else self.put
+
+
+def _word_keys(part: str) -> list[str]:
+    return [field.key for field in fields_in(part) if field.is_words and field.kind is Kind.TEXT]

@@ -13,7 +13,10 @@ _APOSTROPHES = str.maketrans(dict.fromkeys("‘’‚‛′`´ʼ", "'"))
 _ACCENTS = re.compile("[\u0300-\u036f\ufe0f]")
 # Thai, Lao, Japanese and Chinese put no space between words, so there each character counts as one.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"(?:(?<=\w)')?[^\W_{_UNSPACED}]+|[^\s!-/:-@\[-`{{-~\u2010-\u2027«»¿¡]")
+LETTER = re.compile(rf"[^\W_{_UNSPACED}]")
+"""A letter or digit of a script that has spaces between its words."""
+
+_WORD = re.compile(rf"(?:(?<=\w)')?{LETTER.pattern}+|[^\s!-/:-@\[-`{{-~\u2010-\u2027«»¿¡]")
 _TERM = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]|(\S+)')
 
 

@@ -1,12 +1,18 @@
+"""Tags for pack pages: a question in the phone frame, the options of a select, and a cell of the grid."""
+
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.values import as_list, as_object, as_text, is_whole
 from packs.rules.header import header_words
 from packs.rules.questions import TYPE_PART, day_of, words_of
+from packs.rules.themes import day_and_theme
 
 register = template.Library()
 
@@ -34,7 +40,7 @@ def phone(question: JsonObject) -> dict[str, Any]:
     scale = as_object(question.get("scale") if part == "scale" else None)
     return {
         "type": kind if kind in HEADINGS else "",
-        "heading": " · ".join(filter(None, [day_of(question).title(), HEADINGS.get(kind)])),
+        "heading": " · ".join(filter(None, [day_and_theme(day_of(question)), HEADINGS.get(kind)])),
         "text": text,
         "choices": _sides(text) if kind == "this_or_that" else [option.get("text") for option in options],
         "scale": scale,
@@ -42,6 +48,39 @@ def phone(question: JsonObject) -> dict[str, Any]:
         "max_length": as_object(question.get("answer")).get("max_length"),
         "unseen": {k: v for k, v in words_of(question).items() if k not in ("type", "text", "tags", part)},
     }
+
+
+@register.simple_tag
+def options(choices: Iterable[tuple[str, str]], chosen: str) -> SafeString:
+    """The options of a select, at a tenth of the cost of a widget's."""
+    rows = ((value, " selected" * (value == chosen), label) for value, label in choices)
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+
+
+@register.simple_tag
+def grid_cell(cell: Any, question: str) -> SafeString:
+    """A `grid_rows.Cell`. A page has some 700, which is too many for a template each."""
+    column = cell.column
+    attributes = format_html(
+        'name="{}" aria-label="{} of {}"{}',
+        cell.name,
+        column.label,
+        question,
+        SafeString(' aria-invalid="true"' * cell.is_invalid),
+    )
+    if cell.choices:
+        control = format_html("<select {}>{}</select>", attributes, options(cell.choices, cell.value))
+    else:  # a browser drops the first line break of a textarea
+        control = format_html('<textarea rows="1" {}>\n{}</textarea>', attributes, cell.value)
+    return format_html(
+        '<td class="{}" data-label="{}" data-types="{}">{}<input type="hidden" name="initial-{}" value="{}"></td>',
+        column.field.key,
+        column.label,
+        column.types,
+        control,
+        cell.name,
+        cell.first,
+    )
 
 
 def _sides(text: str) -> list[str]:

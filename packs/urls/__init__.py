@@ -1,6 +1,6 @@
 from django.urls import path
 
-from packs.admin import balance, grid, pack_forms, packs, questions
+from packs.admin import balance, grid, pack_forms, packs, proposals, questions, replace
 from packs.urls import gate, sheets
 
 app_name = "packs"
@@ -16,6 +16,9 @@ urlpatterns = [
     path("questions/<int:pk>/preview/", questions.Preview.as_view(), name="preview"),
     path("questions/<int:pk>/remove/", questions.Remove.as_view(), name="remove"),
     path("<int:pk>/balance/", balance.BalancePage.as_view(), name="balance"),
+    path("<int:pk>/fill/", proposals.FillPage.as_view(), name="fill"),
+    path("<int:pk>/trim/", proposals.TrimPage.as_view(), name="trim"),
+    path("replace/", replace.ReplacePage.as_view(), name="replace"),
     path("grid/", grid.GridPage.as_view(), name="grid"),
     *gate.urlpatterns,
     *sheets.urlpatterns,

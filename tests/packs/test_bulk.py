@@ -187,6 +187,22 @@ def test_only_the_selected_go_to_review_or_into_a_sheet(run, pack):
     assert [row["id"] for row in rows_in(run("csv", pack, 3).content)] == ["treats_003"]
 
 
+def test_a_pack_with_nothing_to_send_does_not_hold_up_another(run, editor, reviewer, pack):
+    pass_review(import_json(editor, made_up.pack(key="done")), editor, reviewer)
+    [message] = said(run("submit", pack, query="depth=light"))
+    assert ("Sent 4 questions" in message, "Done: Nothing here needs review" in message) == (True, True)
+    assert Entry.objects.filter(batch__document=pack).count() == 4
+
+
+@pytest.mark.parametrize("selected", ["abc", "", "9" * 30, "1.5"])
+def test_an_unreadable_selection_is_refused(client_of, editor, pack, selected):
+    form = {"action": "bench", "_selected_action": [item_of(pack, "treats_001").pk, selected], "index": 0}
+    assert said(client_of(editor).post(LIST, form, follow=True))[0].startswith(
+        "The selection could not be read"
+    )
+    assert len(live_keys(pack)) == 4
+
+
 def test_all_511_can_be_selected_one_by_one(run, editor):
     pack, everything = import_json(editor, made_up.daily_pack()), range(1, 512)
     run("depth_medium", pack, *everything)

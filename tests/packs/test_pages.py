@@ -145,9 +145,7 @@ def test_the_pack_page_shows_its_counts_and_what_is_in_the_way(lead, client_of):
         ("Monday", 2, 72),
         ("Tuesday", 1, 72),
     ]
-    assert re.search(
-        "Add 67 before a release.*10 items are not yet submitted.*sample gate", page.text, re.DOTALL
-    )
+    assert re.search("Add 67 before a release.*not yet submitted.*sample", page.text, re.DOTALL)
 
 
 def test_a_draft_download_is_named_as_one(editor, client_of):

@@ -1,10 +1,13 @@
 from closer_cms.review.actions.verdicts import Seen
+from packs.rules.room import OTHER_ACCESS
 from tests.routes import EDITORS, LEAD, REVIEWERS, TEAM, Route
 
 
 def routes(it):
     written = {"type": "written", "text": "What made you laugh today?"}
     in_bulk = {"action": "bench", "_selected_action": it.waiting.pk}
+    other_access = OTHER_ACCESS[it.unsent.facets["access"]]
+    ticked = {"take": f"{it.unsent.pk}:{it.unsent.stamp}:{other_access}"}
     return [
         Route("admin:packs_pack_changelist", [], TEAM),
         Route("admin:packs_question_changelist", [], TEAM, EDITORS, typed=in_bulk),
@@ -21,4 +24,7 @@ def routes(it):
         Route("packs:preview_new", [it.draft], asks=TEAM, typed=written),
         Route("packs:preview", [it.marked], asks=TEAM, typed=written),
         Route("packs:remove", [it.marked], changes=EDITORS),
+        Route("packs:replace", [], EDITORS, asks=EDITORS, typed={"find": "the", "put": "a"}),
+        Route("packs:fill", [it.draft], EDITORS, EDITORS, typed=ticked),
+        Route("packs:trim", [it.draft], EDITORS, EDITORS, typed=ticked),
     ]

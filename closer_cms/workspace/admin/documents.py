@@ -1,3 +1,7 @@
+"""What the pages of all formats share: the list of documents, a document's page, its draft and its deletion."""
+
+from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -21,15 +25,37 @@ from closer_cms.releases.models import Release
 from closer_cms.releases.readiness import Readiness
 from closer_cms.releases.snapshot import snapshots_in
 from closer_cms.site.pages import Button, ListAdmin, Page, download
+from closer_cms.team.admin.mine import MineFilter
 
 MOST_FINDINGS_SHOWN = 300
+SHOWN_BESIDE_A_LINK = 10
+FEW_FINDINGS = 8
+
+
+@dataclass(frozen=True)
+class RuleGroup:
+    """The findings of one rule."""
+
+    description: str
+    findings: list[Fault]
+    url: str
+    """Of a list of the questions that have them, where the format has one."""
+
+    @property
+    def shown(self) -> list[Fault]:
+        return self.findings[: SHOWN_BESIDE_A_LINK if self.url else MOST_FINDINGS_SHOWN]
+
+    @property
+    def unshown_count(self) -> int:
+        return len(self.findings) - len(self.shown)
 
 
 class DocumentListAdmin(ListAdmin):
     """Register it for a proxy of `Document`."""
 
     format: Format
-    list_display = ["name", "key", "questions", "standing", "changed_at"]
+    list_display = ["name", "questions", "standing", "changed_at"]
+    list_filter = [MineFilter]
     search_fields = ["title", "key"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:
@@ -48,7 +74,12 @@ class DocumentListAdmin(ListAdmin):
 
     @admin.display(description="Title", ordering="title")
     def name(self, document: Document) -> str:
-        return format_html('<a href="{}">{}</a>', document.get_absolute_url(), document)
+        return format_html(
+            '<a href="{}">{}</a> <code class="quiet">{}</code>',
+            document.get_absolute_url(),
+            document,
+            document.key,
+        )
 
     @admin.display(ordering="size")
     def questions(self, document: Any) -> int:
@@ -87,19 +118,33 @@ class DocumentPage(DocumentMixin, Page):
         found = [*self.readiness.faults, *format_for(self.document).hints(self.contents)]
         return sorted(found, key=lambda fault: (not fault.blocks, not fault.is_error))
 
+    def rows_url(self, fault: Fault) -> str:
+        """Where the questions with findings of this one's rule are listed, if the format has such a list."""
+        return ""
+
+    def by_rule(self, faults: list[Fault]) -> list[RuleGroup]:
+        books = format_for(self.document).rule_books
+        descriptions = {rule.id: rule.description.replace("`", "") for book in books for rule in book.rules}
+        grouped = defaultdict(list)
+        for fault in faults:
+            grouped[fault.rule].append(fault)
+        return [
+            RuleGroup(descriptions.get(rule) or found[0].message, found, self.rows_url(found[-1]))
+            for rule, found in grouped.items()
+        ]
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        shown = self.findings[:MOST_FINDINGS_SHOWN]
         error_count = sum(fault.blocks for fault in self.findings)
         return super().get_context_data(
             document=self.document,
             contents=self.contents,
             progress=self.readiness.progress,
             blockers=self.readiness.blockers,
-            errors=[fault for fault in shown if fault.blocks],
-            warnings=[fault for fault in shown if not fault.blocks],
+            errors=self.by_rule(self.findings[:error_count]),
+            warnings=self.by_rule(self.findings[error_count:]),
             error_count=error_count,
             warning_count=len(self.findings) - error_count,
-            unshown_count=len(self.findings) - len(shown),
+            few_findings=FEW_FINDINGS,
             **kwargs,
         )
 
@@ -116,8 +161,14 @@ class DownloadDraft(DocumentMixin):
         return download(f"draft-{self.document.key}.zip", zipped(files), "application/zip")
 
 
-class DeleteDocument(DocumentMixin, Button):
+class DeleteDocument(DocumentMixin, Button, Page):
+    """Opening it asks, and its button deletes."""
+
     role = Role.EDITOR
+    template_name = "library/delete.html"
+
+    def get_title(self) -> str:
+        return f"Delete “{self.document}”?"
 
     def act(self) -> str:
         delete_document(self.actor, self.document)

@@ -1,0 +1,104 @@
+"""The one thing that a pack's page asks of the person who opens it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from closer_cms.accounts.roles import Actor
+from closer_cms.core.values import counted
+from closer_cms.library.models import Shelf
+from closer_cms.releases.readiness import Readiness
+from closer_cms.review.state import State
+from packs.rules.counts import Tally
+from packs.rules.questions import ACCESSES
+
+
+@dataclass(frozen=True)
+class Step:
+    why: str
+    label: str = ""
+    url: str = ""
+    is_a_post: bool = False
+
+
+def next_step(actor: Actor, readiness: Readiness, counts: list[Tally]) -> Step | None:
+    """The most pressing step that this person can take, or else what the pack waits for."""
+    if actor.is_editor and (step := next(_editing_steps(readiness, counts), None)):
+        return step
+    return next(_later_steps(actor, readiness), None)
+
+
+def _editing_steps(readiness: Readiness, counts: list[Tally]) -> Iterator[Step]:
+    contents, progress, total = readiness.contents, readiness.progress, counts[0]
+    pack = contents.document.pk
+    faulty = {fault.item for fault in readiness.faults if fault.item and fault.is_error}
+    spare = [item for item in contents.on(Shelf.BENCH) if item not in faulty]
+    over = [each for each in counts if each.is_over]
+
+    for each in (each for each in over if each.name not in ACCESSES):
+        yield Step(_against_the_plan(each), "Trim to the plan", reverse("packs:trim", args=[pack]))
+    if to_mend := [item for item in contents.live if item in faulty]:
+        why = f"{counted(len(to_mend), 'question has', 'questions have')} errors."
+        yield Step(why, "Mend them in a grid", f"{reverse('packs:grid')}?pack={pack}&state=faulty")
+    if contents.header in faulty:
+        yield Step("The pack's details have errors.", "Mend the details", contents.header.get_absolute_url())
+    for each in over:
+        yield Step(_against_the_plan(each), "Balance the split", reverse("packs:balance", args=[pack]))
+
+    unsubmitted = set(progress.unsubmitted)
+    marked = [item for item in contents.live if progress.review.state_of(item) is State.MARKED]
+    if to_fix := [item for item in marked if item not in unsubmitted]:
+        why = f"{counted(len(to_fix), 'question was', 'questions were')} sent back."
+        yield Step(why, "Start fixing", to_fix[0].get_absolute_url())
+
+    must_grow = not total.count or any(each.is_short for each in counts)
+    is_being_assembled = progress.counts.keys() == {State.DRAFT}
+    if spare and total.count < total.limit and (must_grow or is_being_assembled):
+        why = f"The pack has room for {total.limit - total.count} more, and the bench holds {len(spare)}."
+        yield Step(why, "Fill from the bench", reverse("packs:fill", args=[pack]))
+    if not total.count:
+        why = (
+            "This pack has no questions yet. Paste a list, a chat reply or a sheet, or write them one by one."
+        )
+        yield Step(why, "Add questions", reverse("packs:import_sheet", args=[pack]))
+    if unsubmitted:
+        questions = len(unsubmitted - {contents.header})
+        what = (
+            counted(questions, "question has", "questions have") if questions else "The pack's details have"
+        )
+        yield Step(
+            f"{what} new words for a reviewer.",
+            "Submit for review",
+            reverse("review:submit", args=[pack]),
+            True,
+        )
+    for each in (each for each in counts if each.is_short):
+        yield Step(_against_the_plan(each), "Add questions", reverse("packs:import_sheet", args=[pack]))
+
+
+def _later_steps(actor: Actor, readiness: Readiness) -> Iterator[Step]:
+    document, review = readiness.contents.document, readiness.progress.review
+    if review.waiting:
+        batches = set(review.waiting.values())
+        why = f"{counted(len(batches), 'batch waits', 'batches wait')} for review."
+        yield (
+            Step(why, "Review", reverse("review:batch", args=[min(batches)]))
+            if actor.is_reviewer
+            else Step(why)
+        )
+    for blocker in readiness.blockers:
+        is_on_this_page = blocker.url.partition("#")[0] == document.get_absolute_url()
+        yield Step(blocker.message) if is_on_this_page else Step(blocker.message, "Go there", blocker.url)
+    if document.released_version != document.version:
+        why = "The pack is valid and approved."
+        yield (
+            Step(why, "Prepare a release", reverse("releases:prepare"))
+            if actor.is_lead
+            else Step(f"{why} A lead can release it.")
+        )
+
+
+def _against_the_plan(tally: Tally) -> str:
+    bound = "needs" if tally.exact else "allows"
+    return f"The pack has {tally.count} {tally.noun}, and its plan {bound} {tally.limit}."
