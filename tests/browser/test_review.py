@@ -28,7 +28,9 @@ def type_keys(page, *keys):
 
 
 def expect_tally(page, approved, marked, waiting):
-    expect(page.locator("#tally")).to_have_text(f"{approved} approved · {marked} marked · {waiting} waiting")
+    expect(page.locator("#tally")).to_have_text(
+        f"{approved} approved · {marked} sent back · {waiting} waiting"
+    )
 
 
 def counts(batch):
@@ -49,15 +51,15 @@ def test_fifty_questions_by_keyboard_then_the_five_patches(page_of, editor, revi
     page.get_by_role("link", name="Start fixing").click()
     for number in range(10, 51, 10):
         expect(page.get_by_role("heading", level=1)).to_have_text(f"treats_{number:03}")
-        expect(page.locator(".notice")).to_contain_text("Marked: Not fun.")
+        expect(page.locator(".notice")).to_contain_text("Sent back: Not fun.")
         page.get_by_label("Question", exact=True).fill(f"Tea or waffles in round treats_{number:03}?")
         page.get_by_role("button", name="Save and fix the next").click()
-    page.get_by_role("button", name="Resubmit the patched").click()
-    expect(page.locator(".messagelist")).to_contain_text("Sent 5 items for review in 1 batch.")
+    page.get_by_role("button", name="Resubmit what is fixed").click()
+    expect(page.locator(".messagelist")).to_contain_text("Sent 5 questions for review in 1 batch.")
 
     open_desk(desk, batch.document.batches.last().get_absolute_url())
     expect(desk.locator(".desk-card ins")).to_have_text(["waffles "] * 5)
-    expect(desk.locator(".desk-card").first).to_contain_text("Marked: Not fun.")
+    expect(desk.locator(".desk-card").first).to_contain_text("Sent back: Not fun.")
     type_keys(desk, *"aaaaa")
     expect_tally(desk, 5, 0, 0)
     assert counts(batch) == {State.APPROVED: 51}
@@ -111,6 +113,80 @@ def test_a_failed_save_is_shown_and_put_back(page_of, editor, reviewer):
     expect(desk.locator("#trouble")).to_be_hidden()
 
 
+def test_a_mark_is_overruled_only_on_purpose(page_of, editor, reviewer):
+    batch = batch_of(1, editor, reviewer)
+    desk = open_desk(page_of(reviewer), batch.get_absolute_url())
+    older = open_desk(desk.context.new_page(), batch.get_absolute_url())
+    type_keys(desk, "m", "1", "Enter", "a", "a", "Enter")
+    expect_tally(desk, 0, 1, 0)
+    older.get_by_role("button", name="Approve the rest").click()
+    expect(older.locator("#trouble")).to_contain_text("You have sent this back since")
+    assert counts(batch)[State.MARKED] == 1
+    type_keys(desk, "a", "y")
+    expect_tally(desk, 1, 0, 0)
+    assert counts(batch) == {State.APPROVED: 2}
+
+
+def test_a_card_that_is_off_the_screen_is_shown_before_it_is_approved(page_of, editor, reviewer):
+    desk = open_desk(page_of(reviewer), batch_of(12, editor, reviewer).get_absolute_url())
+    desk.evaluate("scrollTo(0, 2000)")
+    type_keys(desk, "a")
+    expect(desk.locator(".desk-card").first).to_be_in_viewport(ratio=0.9)
+    expect_tally(desk, 0, 0, 12)
+    type_keys(desk, "a")
+    expect_tally(desk, 1, 0, 11)
+
+
+def test_a_double_click_approves_one_card_once(page_of, editor, reviewer):
+    batch = batch_of(8, editor, reviewer)
+    desk = open_desk(page_of(reviewer), batch.get_absolute_url())
+    type_keys(desk, "j")
+    desk.locator(".current [data-do=approve]").dblclick()
+    expect_tally(desk, 1, 0, 7)
+    type_keys(desk, "u")
+    expect_tally(desk, 0, 0, 8)
+    assert batch.entries.waiting().count() == 8
+
+
+def test_each_card_keeps_its_own_unsaved_mark_with_caps_lock_on(page_of, editor, reviewer):
+    desk = open_desk(page_of(reviewer), batch_of(2, editor, reviewer).get_absolute_url())
+    desk.context.set_offline(True)
+    type_keys(desk, "M", "T", "P", "N", *"FIRST", "Enter")
+    expect(desk.locator("#trouble")).to_contain_text("Not saved: treats_001")
+    desk.context.set_offline(False)
+    type_keys(desk, "m", "2", "n", *"Second", "Enter", "m", "Enter")
+    expect_tally(desk, 0, 2, 0)
+    assert list(Verdict.objects.marks().values_list("item__key", "reasons", "scope", "note")) == [
+        ("treats_002", ["chores"], "prompt_and_options", "Second"),
+        ("treats_001", ["typo"], "prompt_only", "FIRST"),
+    ]
+
+
+def test_wording_is_suggested_by_keyboard_and_accepted_for_the_batch(page_of, editor, reviewer):
+    batch = batch_of(3, editor, reviewer)
+    desk = open_desk(page_of(reviewer), batch.get_absolute_url())
+    type_keys(desk, "e", "Enter")
+    expect(desk.get_by_role("dialog")).to_contain_text("These are the words that it has")
+    for number in (1, 2, 3):
+        type_keys(desk, *"e" * (number > 1), "Backspace", *", mate?", "Enter")
+        expect(desk.locator("#tally")).to_have_text(
+            f"0 approved · 0 sent back · {number} suggested · {3 - number} waiting"
+        )
+    type_keys(desk, "u")
+    expect(desk.locator("[data-suggestion] ins")).to_have_text([", mate"] * 2)
+
+    page = page_of(editor)
+    page.goto("/admin/review/to-fix/")
+    page.get_by_role("button", name="Accept all 2").click()
+    expect(page.locator(".messagelist")).to_contain_text("Accepted 2 suggestions.")
+    assert counts(batch) == {State.APPROVED: 3, State.WAITING: 1}
+    assert [item.label.endswith(", mate?") for item in contents_of(batch.document).live] == [
+        True,
+        True,
+        False,
+    ]
+
+
 def test_a_phone_needs_no_keyboard_and_no_sideways_scrolling(page_of, editor, reviewer):
     batch = batch_of(2, editor, reviewer)
     phone = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
@@ -118,7 +194,7 @@ def test_a_phone_needs_no_keyboard_and_no_sideways_scrolling(page_of, editor, re
     desk.locator("[data-do=approve]").first.tap()
     desk.locator("[data-do=mark]").last.tap()
     desk.get_by_label("Filler").tap()
-    desk.get_by_role("button", name="Send it back").tap()
+    desk.get_by_role("button", name="Send back").last.tap()
     expect_tally(desk, 1, 1, 0)
     assert desk.evaluate("document.documentElement.scrollWidth") == 375
 
@@ -128,7 +204,7 @@ def test_a_sweep_a_patch_and_the_sample_gate(page_of, editor, reviewer, lead, ke
     daily = import_json(lead, daily_pack(84, 1), shipped=True, repair=True)
     desk = open_desk(page_of(reviewer), f"/admin/review/documents/{daily.pk}/sweep/?group=friday")
     type_keys(desk, "m", "1", "Enter")
-    expect(desk.locator("#tally")).to_have_text("1 marked")
+    expect(desk.locator("#tally")).to_have_text("1 sent back")
     edit(editor, daily, "daily_friday_001", text="Reworded?")
     pass_review(daily, editor, reviewer)
 

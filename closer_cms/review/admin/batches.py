@@ -97,9 +97,10 @@ class BatchPage(BatchMixin, Desk):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)
-        if self.actor.is_lead:
+        waiting = [card for card in context["cards"] if card.state == "waiting"]
+        context["is_open"] = bool(waiting)
+        if waiting and self.actor.is_lead:
             reviewers = set(possible_reviewers().values_list("pk", flat=True))
-            waiting = (card for card in context["cards"] if card.state == "waiting")
             context["deadlocked"] = [card for card in waiting if reviewers <= set(card.item.writers)]
         return context
 

@@ -1,0 +1,85 @@
+"""What the review-state filter costs among many verdicts. Run with `python -m tests.benchmarks.review`."""
+
+import os
+import random
+import statistics
+import tempfile
+import time
+import tracemalloc
+
+import django
+
+SIZES = (30_000, 300_000)
+VERDICTS_PER_QUESTION = 6
+PACK_SIZE = 150
+ROUNDS = 7
+
+
+def grow_to(size, lead):
+    """Of ten packs, six have shipped, two are approved, one is in review and one is a draft.
+
+    Each question has been through several rounds, and one in fifty ends with an open mark.
+    """
+    from closer_cms.review.actions.submit import submit
+    from closer_cms.review.models import Verdict
+    from tests.packs.made_up import pack
+    from tests.support import import_json
+
+    chance = random.Random(size)
+    for number in range((size - Verdict.objects.count()) // (PACK_SIZE * VERDICTS_PER_QUESTION)):
+        stage = number % 10
+        added = import_json(lead, pack(PACK_SIZE, 45, f"pack_{size}_{number}"), shipped=stage < 6)
+        verdicts = []
+        for item in added.items.all():
+            rounds = range(VERDICTS_PER_QUESTION - 1 - (stage < 6))
+            verdicts += [Verdict(item=item, words_hash=f"{n:064}", is_mark=n == 1) for n in rounds]
+            words_hash = item.words_hash if stage < 8 else "0" * 64
+            verdicts.append(Verdict(item=item, words_hash=words_hash, is_mark=chance.random() < 0.02))
+        Verdict.objects.bulk_create(verdicts)
+        if stage == 8:
+            submit(lead, added)
+
+
+def measure(client, url):
+    """Processor time in milliseconds, and the peak of memory in megabytes."""
+    runs = []
+    for _ in range(ROUNDS):
+        start = time.process_time()
+        assert client.get(url).status_code == 200
+        runs.append(time.process_time() - start)
+    tracemalloc.start()
+    client.get(url)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return statistics.median(runs) * 1000, peak / 2**20
+
+
+def main():
+    from django.core.management import call_command
+    from django.urls import reverse
+
+    from closer_cms.review.state import State
+    from tests.benchmarks.run import signed_in
+    from tests.support import make_actor
+
+    call_command("migrate", run_syncdb=True, verbosity=0)
+    lead = make_actor("lead", is_superuser=True)
+    client, url = signed_in(lead), reverse("admin:packs_question_changelist")
+    print("| Verdicts | Filter | Time | Memory | Times the unfiltered list (goal 2) |\n|---|---|---|---|---|")
+    for size in SIZES:
+        grow_to(size, lead)
+        unfiltered, memory = measure(client, url)
+        print(f"| {size:,} | none | {unfiltered:.0f} ms | {memory:.1f} MB | |")
+        for state in State:
+            filtered, memory = measure(client, f"{url}?state={state}")
+            ratio = filtered / unfiltered
+            result = f"{ratio:.2f}{', a miss' * (ratio > 2)}"
+            print(f"| {size:,} | {state.label} | {filtered:.0f} ms | {memory:.1f} MB | {result} |")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(prefix="closer-bench-") as folder:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ |= {"CLOSER_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "tests.benchmarks.settings"}
+        django.setup()
+        main()
