@@ -1,3 +1,5 @@
+"""The pack format's own rows: samples, their waivers, and unlocks. Packs and questions are the library's."""
+
 from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
@@ -19,7 +21,7 @@ class Question(Item):
 
 
 class RewriteUnlock(models.Model):
-    """A lead's leave to rewrite shipped questions without marks, until the pack is next released."""
+    """Permission from a lead to rewrite shipped questions without marks, until the rewrite is released."""
 
     pack = models.ForeignKey(Document, models.PROTECT, related_name="unlocks")
     day = models.CharField(max_length=40, blank=True, help_text="Empty for the whole pack.")
@@ -28,6 +30,7 @@ class RewriteUnlock(models.Model):
     lead = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     granted_at = models.DateTimeField(auto_now_add=True)
     released_version = models.PositiveIntegerField(null=True, help_text="The pack's, at the time.")
+    is_spent = models.BooleanField(default=False, help_text="A release has used it up.")
 
     class Meta:
         ordering = ["pk"]
@@ -59,6 +62,26 @@ class Draw(models.Model):
     def score(self) -> str:
         answers = [question.is_fun for question in self.questions.all()]
         return f"{answers.count(True)} of {len(answers)} fun"
+
+
+class SampleWaiver(models.Model):
+    """A lead's decision that a day ships without the sample that is due."""
+
+    pack = models.ForeignKey(Document, models.PROTECT, related_name="sample_waivers")
+    day = models.CharField(max_length=40, blank=True)
+    reason = models.TextField()
+    covers = models.JSONField(help_text="The hash of each of the day's questions, by primary key.")
+    failed_draw = models.ForeignKey(
+        Draw, models.PROTECT, null=True, related_name="+", help_text="The one that made a new sample due."
+    )
+    lead = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    granted_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Waiver for the sample of {self.day.title() or 'the pack'}"
 
 
 class DrawnQuestion(models.Model):

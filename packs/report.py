@@ -39,9 +39,9 @@ class Standing:
         return worst[0][0] if worst and Fraction(worst[0][1], self.size) > MASS_REWRITE_SHARE else None
 
 
-def standings(pack: Contents) -> list[Standing]:
+def standings(pack: Contents, review: Review | None = None) -> list[Standing]:
     """The whole pack's, then each day's."""
-    review = Review.of_documents(pack.document.pk)
+    review = review or Review.of_documents(pack.document.pk)
     patched = review.patched
 
     def standing(day: str, items: list[Item]) -> Standing:

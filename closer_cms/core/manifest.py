@@ -65,6 +65,7 @@ SCHEMA: JsonObject = {
                     "imported_as_shipped": {"type": "boolean"},
                     "self_review": {"type": "boolean"},
                     "known_marks": {"type": "array", "description": "Shipped questions with an open mark."},
+                    "waived_samples": {"type": "array", "description": "Each day, with the lead's reason."},
                 },
             },
         },
@@ -96,8 +97,13 @@ def check_sums(manifest: JsonObject, files: Mapping[str, bytes]) -> Iterator[tup
             )
         elif path not in listed:
             yield path, ADDED.at((), "This file is no part of the release. Remove it.")
-        elif sha256(files[path]) != listed[path]:
+        elif not _has_sum(files[path], listed[path]):
             yield path, EDITED.at((), "This file has been edited since the release. Fetch the release again.")
+
+
+def _has_sum(data: bytes, expected: str) -> bool:
+    """Git may have given it Windows line endings. A release writes none, so undoing them hides no edit."""
+    return sha256(data) == expected or sha256(data.replace(b"\r\n", b"\n")) == expected
 
 
 def entries_by_path(manifest: JsonObject) -> dict[str, JsonObject]:

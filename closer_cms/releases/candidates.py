@@ -1,19 +1,20 @@
-"""Each document as the next release would find it: ready, unchanged or blocked."""
+"""Each document as the next release would find it: ready, unchanged or blocked, as a whole or in part."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from closer_cms.accounts.roles import name_of
 from closer_cms.core import limits
 from closer_cms.core.canonical import JsonObject, digest
 from closer_cms.library.contents import Blocker, Contents
 from closer_cms.library.models import Document
 from closer_cms.releases.diff import DocumentDiff, diff_of
+from closer_cms.releases.in_app import InApp
 from closer_cms.releases.models import Release
+from closer_cms.releases.outlook import Outlook
 from closer_cms.releases.readiness import Readiness
 from closer_cms.releases.snapshot import Snapshot, snapshots_in
-from closer_cms.review.state import Progress, Review, to_be_cleared
+from closer_cms.releases.split import Split
+from closer_cms.review.state import Review, to_be_cleared
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ class Candidate:
     readiness: Readiness
     released: Snapshot | None
     """The document as the latest release holds it."""
+
+    whole: "Candidate | None" = None
+    """For a part of a draft, the draft's own candidate."""
 
     @property
     def contents(self) -> Contents:
@@ -34,9 +38,25 @@ class Candidate:
     def review(self) -> Review:
         return self.readiness.progress.review
 
+    @cached_property
+    def outlook(self) -> Outlook:
+        return self.whole.outlook if self.whole else Outlook(self.readiness)
+
+    @property
+    def in_app(self) -> InApp:
+        return self.outlook.in_app
+
+    def part(self, split: Split) -> "Candidate":
+        assert split.result
+        return replace(self, readiness=split.result, whole=self)
+
     @property
     def blockers(self) -> list[Blocker]:
-        return self.readiness.blockers or [
+        # A part has left behind whatever the format's own blockers were about.
+        found = (
+            [*self.readiness.errors, *self.readiness.unapproved] if self.whole else self.readiness.blockers
+        )
+        return found or [
             Blocker(
                 f"{path} would pass the limit of 20 MB a file. Shorten it.", self.document.get_absolute_url()
             )
@@ -59,19 +79,17 @@ class Candidate:
 
     @property
     def is_withdrawn(self) -> bool:
-        """Such a document returns only when a lead chooses it."""
-        return self.contents.has_been_released and self.document.released_version is None
+        return self.outlook.is_withdrawn
 
     @cached_property
     def diff(self) -> DocumentDiff:
-        in_app = {(item.kind, item.key): item.shipped for item in self.contents.items if item.shipped_hash}
-        diff = diff_of(self.released, self.snapshot, in_app)
-        diff.breaking += [
-            f"{item.key} returns to the app with other words than it had"
-            for item in self.contents.live
-            if item.has_shipped and not item.shipped_hash
-            if item.words_hash != self.contents.format.hash_of(item.kind, item.shipped)
-        ]
+        diff = diff_of(self.released, self.snapshot, self.in_app.content)
+        for item in self.contents.live:
+            is_returning = item.has_shipped and not item.shipped_hash
+            if is_returning and item.words_hash != self.contents.format.hash_of(item.kind, item.shipped):
+                diff.warn(
+                    (item.kind, item.key), f"{item.key} returns to the app with other words than it had"
+                )
         return diff
 
     @property
@@ -86,19 +104,6 @@ class Candidate:
         ]
         return digest([self.document.version, verdicts])[:16]
 
-    def people(self, names: Mapping[int, str]) -> dict[str, str]:
-        """Who wrote and who approved each item that changes, by `Line.credit_key`."""
-        items = {(item.kind, item.key): item for item in to_be_cleared(self.contents)}
-        people = {}
-        for line in (line for lines in self.diff.sections.values() for line in lines):
-            item = items.get((line.kind, line.key))
-            if item and (approval := self.review.approval_of(item)):
-                writers = ", ".join(names[pk] for pk in item.writers) or name_of(None)
-                approver = names[approval.reviewer_id] if approval.reviewer_id else name_of(None)
-                credit = f"Written by {writers}, approved by {approver}"
-                people[line.credit_key] = "Imported as shipped" if approval.by_import else credit
-        return people
-
     def _provenance(self) -> JsonObject:
         items = to_be_cleared(self.contents)
         approvals = list(map(self.review.approval_of, items))
@@ -112,9 +117,8 @@ class Candidate:
 
 
 def candidates(documents: list[Document], latest: Release | None) -> list[Candidate]:
-    review = Review.of_documents(*(document.pk for document in documents))
     released = snapshots_in(latest, (document.identity for document in documents))
     return [
-        Candidate(Readiness(Progress(contents, review)), released.get(contents.document.identity))
-        for contents in Contents.of_each(documents)
+        Candidate(each, released.get(each.contents.document.identity))
+        for each in Readiness.of_each(documents)
     ]

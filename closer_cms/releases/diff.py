@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.core.diff import out_of_order
+from closer_cms.core.likeness import same_answer
 from closer_cms.core.sources import HEADER, QUESTION
 from closer_cms.core.values import quoted
 from closer_cms.library.format import Format
-from closer_cms.releases.models import Release
+from closer_cms.library.formats import format_named
+from closer_cms.library.models import Revision
+from closer_cms.releases.models import Release, Shipment
 from closer_cms.releases.snapshot import DocumentId, ItemId, Snapshot, entries_of, listings_of, snapshots_in
+from closer_cms.storage.among import among
 
 ADDED, REMOVED, REWORDED, REORDERED = "Added", "Removed", "Reworded", "Reordered"
+DESCRIBED = "Title and description"
+WORDS_HEADINGS = (ADDED, REWORDED, DESCRIBED)
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,10 @@ class Line:
     def credit_key(self) -> str:
         return f"{self.kind}/{self.key}"
 
+    def credit_key_under(self, heading: str) -> str:
+        """Those who wrote and approved the words are not credited with what else changed."""
+        return self.credit_key if heading in WORDS_HEADINGS else f"{heading}/{self.credit_key}"
+
 
 @dataclass
 class DocumentDiff:
@@ -42,12 +53,26 @@ class DocumentDiff:
     """The changes that could break answers which the app has stored."""
 
     people: Mapping[str, str] = field(default_factory=dict)
-    """Who wrote and who approved each line, by its `credit_key`."""
+    """Who is behind each line, by its `credit_key_under` its heading."""
+
+    at_risk: dict[ItemId, list[str]] = field(default_factory=dict)
+    """`breaking`, by the item that brings each in."""
+
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Each item's label by its id, for a format whose changes name other items."""
+
+    def warn(self, item: ItemId, change: str) -> None:
+        self.breaking.append(change)
+        self.at_risk.setdefault(item, []).append(change)
+
+    @property
+    def format(self) -> Format:
+        return format_named(self.entry["format"])
 
     @property
     def credited(self) -> dict[str, list[tuple[Line, str]]]:
         return {
-            heading: [(line, self.people.get(line.credit_key, "")) for line in lines]
+            heading: [(line, self.people.get(line.credit_key_under(heading), "")) for line in lines]
             for heading, lines in self.sections.items()
         }
 
@@ -58,15 +83,23 @@ class DocumentDiff:
             label = format.summarise(item[0], new.get(item) or old[item]).label
             return Line(*item, label, old.get(item), new.get(item))
 
+        if format.reviewed_whole:
+            self.labels = {
+                key: format.summarise(kind, content).label for (kind, key), content in {**old, **new}.items()
+            }
         for item in {**new, **old}:
-            if compact(old.get(item)) != compact(new.get(item)):
+            if _differ(old.get(item), new.get(item)):
                 changed = line(item)
                 for heading in _headings(format, changed):
                     self.sections.setdefault(heading, []).append(changed)
-                self.breaking += [f"{changed.name} {change}" for change in _breaking(format, changed)]
-        was = {item[1]: format.summarise(item[0], old[item]).label for item in old if item[0] == QUESTION}
+                for change in _breaking(format, changed):
+                    self.warn(item, f"{changed.name} {change}")
         now = {line.key: line.label for line in self.sections.get(REWORDED, []) if line.kind == QUESTION}
-        self.breaking += [f"{key} takes the words that {other} had" for key, other in _traded(was, now)]
+        was = {
+            key: format.summarise(kind, old[kind, key]).label for kind, key in old if now and kind == QUESTION
+        }
+        for key, other in _traded(was, now):
+            self.warn((QUESTION, key), f"{key} takes the words that {other} had")
         for kind in dict.fromkeys(kind for kind, _ in new):
             staying = [item for item in new if item in old and item[0] == kind]
             for index in out_of_order([item for item in old if item in new and item[0] == kind], staying):
@@ -76,14 +109,15 @@ class DocumentDiff:
 def diff_of(
     old: Snapshot | None, new: Snapshot | None, in_app: Mapping[ItemId, JsonObject] | None = None
 ) -> DocumentDiff:
-    """`in_app` stands in for `old` where a document was imported as shipped, and no release holds it yet."""
+    """`in_app` spares reading `old`, and stands in for it where the app had the document by an import."""
     if new is None:
         assert old
         return DocumentDiff(old.entry, "Withdrawn", breaking=["the app loses all of it"])
     diff = DocumentDiff(new.entry, "Changed" if old else "New")
-    diff.compare(new.format, old.items if old else in_app or {}, new.items)
-    if old:
-        diff.breaking += [f"the file {path} goes" for path in old.files if path not in new.files]
+    diff.compare(new.format, in_app or (old.items if old else {}), new.items)
+    for path in old.files if old else ():
+        if path not in new.files:
+            diff.warn((HEADER, new.entry["id"]), f"the file {path} goes")
     return diff
 
 
@@ -103,12 +137,35 @@ def diff_releases(
 ) -> list[DocumentDiff]:
     documents = differing(old, new) if only is None else list(only)
     before, after = snapshots_in(old, documents), snapshots_in(new, documents)
-    return [diff_of(before.get(document), after.get(document)) for document in documents]
+    arriving = [each for each in after if each not in before and after[each].entry["imported_as_shipped"]]
+    imported = _imported(arriving, old) if arriving else {}
+    return [diff_of(before.get(each), after.get(each), imported.get(each)) for each in documents]
+
+
+def _imported(documents: list[DocumentId], old: Release | None) -> dict[DocumentId, dict[ItemId, JsonObject]]:
+    """What the app had by an import as shipped, of those documents that no release up to `old` changed."""
+    imports = Shipment.objects.filter(release=None, document__is_deleted=False).select_related("document")
+    imports = imports.filter(document__key__in=among(key for _, key in documents))
+    if old:
+        imports = imports.exclude(
+            document__in=Shipment.objects.filter(release__lte=old.pk).values("document")
+        )
+    held = {shipment.document.identity: list(shipment.revisions.values()) for shipment in imports}
+    revisions = Revision.objects.filter(pk__in=among(chain(*held.values())))
+    rows = {row[0]: row[1:] for row in revisions.values_list("pk", "item__kind", "item__key", "content")}
+    return {
+        document: {(kind, key): content for kind, key, content in (rows[pk] for pk in own)}
+        for document, own in held.items()
+    }
+
+
+def _differ(old: JsonObject | None, new: JsonObject | None) -> bool:
+    return old is not new and (old != new or compact(old) != compact(new))
 
 
 def _headings(format: Format, line: Line) -> Iterator[str]:
     if line.old is None or line.new is None:
-        yield "Title and description" if line.kind == HEADER else ADDED if line.new else REMOVED
+        yield DESCRIBED if line.kind == HEADER else ADDED if line.new else REMOVED
         return
     if format.hash_of(line.kind, line.old) != format.hash_of(line.kind, line.new):
         yield REWORDED
@@ -119,8 +176,12 @@ def _breaking(format: Format, line: Line) -> Iterator[str]:
     if line.old and line.new:
         was, now = format.answer_ids(line.kind, line.old), format.answer_ids(line.kind, line.new)
         yield from (f"loses the option {quoted(key)}" for key in was if key not in now)
-        for key, other in _traded(was, now):
-            yield f"gives the option {quoted(key)} the words that {quoted(other)} had"
+        traded = dict(_traded(was, now))
+        for key, wording in now.items():
+            if key in traded:
+                yield f"gives the option {quoted(key)} the words that {quoted(traded[key])} had"
+            elif was.get(key) and wording and was[key] != wording and not same_answer(was[key], wording):
+                yield f"puts other words under the option {quoted(key)}: {quoted(was[key])} becomes {quoted(wording)}"
         yield from format.breaking_changes(line.kind, line.old, line.new)
     elif line.old and line.kind == QUESTION:
         yield "goes from the app"

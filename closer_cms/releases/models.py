@@ -1,4 +1,4 @@
-"""A release never changes: its rows are written once, by `actions.freeze`."""
+"""Releases, their files, and what each gave the app. These rows are written once and never change."""
 
 from typing import Self
 
@@ -8,6 +8,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from closer_cms.library.fields import ExactJSONField
+from closer_cms.library.models import Document
 
 LATEST = "latest"
 
@@ -65,6 +66,35 @@ class ReleaseFile(models.Model):
 
     def __str__(self) -> str:
         return self.path
+
+
+class Shipment(models.Model):
+    """What the app has of one document, from one release until the next that changes it."""
+
+    document = models.ForeignKey(Document, models.PROTECT, related_name="shipments")
+    release = models.ForeignKey(
+        Release, models.PROTECT, null=True, related_name="shipments", help_text="None: imported as shipped."
+    )
+    revisions = ExactJSONField(
+        default=dict, help_text="Each item's revision, by primary keys, in the app's order. Empty: withdrawn."
+    )
+    faulty = ExactJSONField(default=list, help_text="The items that were imported as shipped with an error.")
+    version = models.PositiveIntegerField(
+        null=True,
+        help_text="The last version of the document that it holds whole, or 0, if a release holds any.",
+    )
+    is_rollback = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Shipment {self.pk}"
+
+    @property
+    def held(self) -> dict[int, int]:
+        """`revisions` with numbers for keys, which JSON cannot have."""
+        return {int(item): revision for item, revision in self.revisions.items()}
 
 
 class Token(models.Model):

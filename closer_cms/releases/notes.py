@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.library.formats import format_named
-from closer_cms.releases.diff import DocumentDiff
+from closer_cms.releases.diff import REWORDED, DocumentDiff
 from closer_cms.releases.snapshot import listings_in
 
 # An underscore inside a word is no markup, so ids stay legible.
@@ -33,6 +33,7 @@ def _paragraphs(manifest: JsonObject, notes: str, diffs: list[DocumentDiff]) -> 
             lines.append(
                 f"{plain(heading)}: {'everything' if len(changed) > 1 and _is_all_new(diff) else names}."
             )
+        lines += map(plain, _rewordings(diff))
         if lines:
             yield _bullets(lines)
 
@@ -41,6 +42,14 @@ def _paragraphs(manifest: JsonObject, notes: str, diffs: list[DocumentDiff]) -> 
     for entry in manifest["documents"]:
         yield f"### {_title(entry)}"
         yield _bullets(list(map(plain, _facts(entry, listings[entry["format"], entry["id"]]))))
+
+
+def _rewordings(diff: DocumentDiff) -> Iterator[str]:
+    """In a document whose items make one piece of logic, an id alone says too little of a change."""
+    for line in diff.sections.get(REWORDED, []) if diff.format.reviewed_whole else ():
+        old, new = line.old or {}, line.new or {}
+        for difference in diff.format.describe_changes(line.kind, old, new, diff.labels):
+            yield f"In {line.name}: {difference.sentence}"
 
 
 def _is_all_new(diff: DocumentDiff) -> bool:

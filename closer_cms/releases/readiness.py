@@ -1,5 +1,6 @@
-"""What stands between a document and a release."""
+"""The errors, missing approvals and other blockers that stop a document from being released."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,8 @@ from django.urls import reverse
 from closer_cms.core.values import counted
 from closer_cms.library.contents import Blocker, Contents, Fault
 from closer_cms.library.formats import format_for
-from closer_cms.review.state import Progress, State
+from closer_cms.library.models import Document
+from closer_cms.review.state import Progress, Review, State
 
 MOST_ERRORS_NAMED = 5
 
@@ -21,6 +23,11 @@ class Readiness:
     def of(cls, contents: Contents) -> "Readiness":
         return cls(Progress.of(contents))
 
+    @classmethod
+    def of_each(cls, documents: Sequence[Document]) -> list["Readiness"]:
+        review = Review.of_documents(*(document.pk for document in documents))
+        return [cls(Progress(contents, review)) for contents in Contents.of_each(documents)]
+
     @property
     def contents(self) -> Contents:
         return self.progress.contents
@@ -32,12 +39,18 @@ class Readiness:
     @cached_property
     def blockers(self) -> list[Blocker]:
         return [
-            *self._errors(),
-            *self._approvals(),
+            *self.errors,
+            *self.unapproved,
             *format_for(self.contents.document).blockers(self.contents),
         ]
 
-    def _errors(self) -> list[Blocker]:
+    @property
+    def is_blocked(self) -> bool:
+        """Spares the rules where a missing approval settles it."""
+        return bool(self.progress.uncleared or self.blockers)
+
+    @property
+    def errors(self) -> list[Blocker]:
         page = self.contents.document.get_absolute_url()
         found = [fault for fault in self.faults if fault.blocks]
         blockers = [Blocker(fault.message, page) for fault in found if not fault.item]
@@ -47,7 +60,8 @@ class Readiness:
             return [*blockers, Blocker(f"{len(placed)} errors in {faulty} need mending.", f"{page}#findings")]
         return blockers + [Blocker(f"{item.name}: {text}", item.get_absolute_url()) for item, text in placed]
 
-    def _approvals(self) -> list[Blocker]:
+    @property
+    def unapproved(self) -> list[Blocker]:
         document = self.contents.document
         blockers = []
         for state, items in self.progress.uncleared.items():

@@ -1,5 +1,8 @@
+"""Lets a lead open a day, or a whole pack, for rewriting without marks."""
+
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.refusals import Refused
+from closer_cms.events.record import record
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Document
 from closer_cms.storage.lock import library_lock
@@ -24,6 +27,7 @@ def unlock_rewrite(actor: Actor, pack: Document, day: str, note: str) -> Rewrite
             )
         if not note.strip():
             raise Refused("Write down why this is rewritten as a whole.")
+        record(actor, "rewrite.unlocked", document=pack, day=day)
         return RewriteUnlock.objects.create(
             pack=pack,
             day=day,

@@ -1,5 +1,6 @@
 """A pack's review report, and the two policies that are worked from it: sample gate and mass rewrite."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -14,17 +15,19 @@ from closer_cms.review.actions.verdicts import Objection, Outcome, Seen
 from closer_cms.review.admin.cards import Card, cards_for
 from closer_cms.review.admin.desk import Desk
 from closer_cms.review.models import Verdict
+from closer_cms.review.reasons import reasons_of_format
+from closer_cms.review.state import Review
 from closer_cms.site.forms import ActionForm, TextField
 from closer_cms.site.pages import Button, FormPage, Page
-from packs.actions.sample_gate import draw_sample, find_fun, find_not_fun
+from packs.actions.sample_gate import draw_sample, find_fun, find_not_fun, obstacle_to_drawing, waive_sample
 from packs.actions.unlock_rewrite import unlock_rewrite
 from packs.format import FORMAT
-from packs.gate import gates
+from packs.gate import Score, every_gate
 from packs.models import Draw
-from packs.patch_policy import active_unlocks
 from packs.report import Standing, standings
 from packs.rules.header import plan_of
 from packs.rules.questions import DAY_TAGS
+from packs.unlocks import active_unlocks
 
 
 class ReportPage(DocumentMixin, Page):
@@ -35,11 +38,13 @@ class ReportPage(DocumentMixin, Page):
         return "Review report"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        rows = standings(self.contents)
+        review = Review.of_documents(self.document.pk)
+        labels = reasons_of_format(FORMAT).labels
+        rows = standings(self.contents, review)
         return super().get_context_data(
             standings=rows,
-            charts=[(standing, bars_of(standing)) for standing in rows if standing.reasons],
-            gates=gates(self.contents),
+            charts=[(standing, bars_of(standing, labels)) for standing in rows if standing.reasons],
+            gates=[(gate, obstacle_to_drawing(gate, review)) for gate in every_gate(self.contents)],
             draws=self.document.draws.select_related("drawn_by")
             .prefetch_related("questions")
             .order_by("-pk")[:24],
@@ -49,10 +54,10 @@ class ReportPage(DocumentMixin, Page):
         )
 
 
-def bars_of(standing: Standing) -> list[tuple[str, int, int]]:
+def bars_of(standing: Standing, labels: Mapping[str, str]) -> list[tuple[str, int, int]]:
     """Each reason's label, count and percentage, the commonest first."""
     return [
-        (FORMAT.mark_reasons[reason], count, round(100 * count / standing.size))
+        (labels.get(reason, reason), count, round(100 * count / standing.size))
         for reason, count in standing.reasons.most_common()
     ]
 
@@ -87,6 +92,33 @@ class UnlockPage(DocumentMixin, FormPage):
         return reverse("packs:report", args=[self.document.pk])
 
 
+class WaiverForm(ActionForm):
+    day = forms.CharField(required=False, widget=forms.HiddenInput)
+    reason = TextField(label="Why", rows=3, required=True)
+
+
+class WaivePage(DocumentMixin, FormPage):
+    format = FORMAT
+    role = Role.LEAD
+    form_class = WaiverForm
+    submit_label = "Waive the sample"
+    lede = "The day can then ship as it is now, without a sample. The release's manifest and notes carry your reason."
+
+    def get_title(self) -> str:
+        day = self.request.GET.get("day", "")
+        return f"Waive the sample of {day.title() if day in DAY_TAGS else 'the pack'}"
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"day": self.request.GET.get("day")}
+
+    def act(self, form: WaiverForm) -> str:
+        waiver = waive_sample(
+            self.actor, self.document, form.cleaned_data["day"], form.cleaned_data["reason"]
+        )
+        self.succeed(f"{waiver.day.title() or 'The pack'} can ship without a sample.")
+        return reverse("packs:report", args=[self.document.pk])
+
+
 class DrawSample(DocumentMixin, Button):
     format = FORMAT
     role = Role.REVIEWER
@@ -94,19 +126,25 @@ class DrawSample(DocumentMixin, Button):
 
     def act(self) -> str:
         self.draw = draw_sample(self.actor, self.document, self.request.POST.get("day", ""))
-        return "Drawn at random. It passes if at least 8 in 10 are fun."
+        return "The questions were drawn at random."
 
     def get_return_url(self) -> str:
         return self.draw.get_absolute_url() if self.draw else reverse("packs:report", args=[self.document.pk])
 
 
 class DrawPage(Desk):
-    approve_label = "Fun"
+    template_name = "releases/sample.html"
+    approve_label = approved_label = "Fun"
+    mark_label = marked_label = "Not fun"
     can_undo = False
 
     @cached_property
     def draw(self) -> Draw:
         return get_object_or_404(Draw.objects.select_related("pack"), pk=self.kwargs["pk"])
+
+    @cached_property
+    def score(self) -> Score:
+        return Score.of(self.draw)
 
     def get_title(self) -> str:
         return str(self.draw)

@@ -1,28 +1,34 @@
 """What a pack puts into a release, and what it says of the changes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from django.urls import reverse
 
 from closer_cms.core.canonical import JsonObject, compact, to_bytes
 from closer_cms.core.sources import HEADER
-from closer_cms.core.values import listed
+from closer_cms.core.values import as_object, listed
 from closer_cms.library.contents import Blocker, Contents
 from closer_cms.library.format.shipping import ReleaseHooks
-from packs import gate
+from closer_cms.library.pending import Pending, Quota
+from packs import gate, partial
 from packs.rules import pack_checks, schemas
 from packs.rules.header import file_header, file_name_of, plan_of
 from packs.rules.plan import Plan
+from packs.unlocks import spend_unlocks
 
 
 class PackShipping(ReleaseHooks):
+    ships_in_part = True
+
     def breaking_changes(self, kind: str, old: JsonObject, new: JsonObject) -> Iterator[str]:
         if kind == HEADER:
             return
         if old.get("type") != new.get("type"):
             yield f"changes its type from {old.get('type')} to {new.get('type')}"
         elif new.get("type") == "scale":
-            was, now = ("{min} to {max}".format_map(content["scale"]) for content in (old, new))
+            scales = (as_object(content.get("scale")) for content in (old, new))
+            was, now = (f"{scale.get('min')} to {scale.get('max')}" for scale in scales)
             if was != now:
                 yield f"changes its scale from {was} into {now}"
 
@@ -37,13 +43,24 @@ class PackShipping(ReleaseHooks):
             yield "Depth or tags changed"
 
     def blockers(self, contents: Contents) -> Iterable[Blocker]:
-        due = [
-            each.day.title() or "the pack"
-            for each in gate.gates(contents)
-            if each.status != gate.Status.PASSED
-        ]
-        url = reverse("packs:report", args=[contents.document.pk])
+        due = [each.day.title() or "the pack" for each in gate.gates(contents) if each.is_shut]
+        url = f"{reverse('packs:report', args=[contents.document.pk])}#samples"
         return [Blocker(f"The sample gate is still to be passed for {listed(due)}.", url)] if due else []
+
+    def ties(self, contents: Contents, changes: Sequence[Pending]) -> Iterable[tuple[Pending, Pending]]:
+        return partial.ties(contents, changes)
+
+    def quotas(self, header: JsonObject, items: Sequence[JsonObject]) -> Mapping[str, Quota]:
+        return partial.quotas(header, items)
+
+    def held_groups(self, contents: Contents) -> Mapping[str, str]:
+        return {each.day: str(each) for each in gate.gates(contents) if each.is_shut}
+
+    def note_release(self, shipping: Contents, draft: Contents) -> None:
+        spend_unlocks(shipping, draft)
+
+    def keeping_name(self, header: JsonObject, name: str) -> JsonObject:
+        return header | {"plan": replace(plan_of(header), file_name=name).to_json()}
 
     def files(self, contents: Contents) -> dict[str, bytes]:
         header, live = contents.header.content, [item.content for item in contents.live]
@@ -52,14 +69,18 @@ class PackShipping(ReleaseHooks):
     def manifest_entry(self, contents: Contents) -> JsonObject:
         plan = plan_of(contents.header.content)
         counts = pack_checks.counts_of([item.content for item in contents.live]).values()
+        waivers = [each.waiver for each in gate.gates(contents) if each.waiver]
+        waived = [{"day": waiver.day, "reason": waiver.reason} for waiver in waivers]
         return {
             "counts": dict(zip(("questions", "free", "premium"), counts, strict=True)),
             "plan": plan.to_json(),
             "exceptions": plan.exceptions,
-        }
+        } | ({"waived_samples": waived} if waived else {})
 
-    def release_notes(self, entry: JsonObject) -> Iterable[str]:
-        return Plan.from_json(entry["plan"]).in_words()
+    def release_notes(self, entry: JsonObject) -> Iterator[str]:
+        yield from Plan.from_json(entry["plan"]).in_words()
+        for waiver in entry.get("waived_samples", ()):
+            yield f"A lead waived the sample of {waiver['day'].title() or 'the pack'}: {waiver['reason']}"
 
     def schemas(self) -> Mapping[str, JsonObject]:
         return {"pack.schema.json": schemas.PACK}

@@ -131,11 +131,12 @@ class TestAsShipped:
         assert treats.changes.get().summary == "Imported app.json as shipped"
         assert release_all(lead).manifest["documents"][0]["imported_as_shipped"] is True
 
-    def test_with_repair_covers_only_the_sound_questions(self, lead):
+    def test_with_repair_locks_every_id_and_clears_only_the_sound_questions(self, lead):
         data = pack()
         data["questions"][1]["options"].pop()
         treats = import_json(lead, data, shipped=True, repair=True)
-        assert [item.has_shipped for item in contents_of(treats).live] == [True, False, True, True]
+        assert [item.has_shipped for item in contents_of(treats).live] == [True] * 4
+        assert [item.has_shipped_words for item in contents_of(treats).live] == [True, False, True, True]
 
 
 def test_the_real_legacy_pack_is_refused_and_then_imports_to_repair(editor, shared):

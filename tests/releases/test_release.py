@@ -179,7 +179,7 @@ def test_its_page_says_who_wrote_and_who_approved(editor, reviewer, lead, client
     assert "Written by editor, approved by reviewer" in page
 
 
-def test_rolling_back_ships_the_old_bytes_and_leaves_the_draft_ready_to_go_again(
+def test_rolling_back_ships_the_old_bytes_and_leaves_the_draft_to_go_again_by_name(
     editor, reviewer, lead, treats
 ):
     first = Release.objects.get()
@@ -195,7 +195,7 @@ def test_rolling_back_ships_the_old_bytes_and_leaves_the_draft_ready_to_go_again
         draft,
         [],
     )
-    assert content_of(release_all(lead, "v4")) == content_of(second)
+    assert content_of(release_all(lead, "v4", only=[treats])) == content_of(second)
 
 
 def test_after_a_rollback_a_mark_on_the_newer_words_blocks_them(editor, reviewer, lead, treats):
@@ -231,6 +231,7 @@ def test_words_that_trade_ids_could_break_stored_answers(editor, treats):
     import_json(editor, pack_of([first | {"text": "New?"}, second | {"text": first["text"]}, *rest]))
     assert candidate(treats).diff.breaking == [
         "treats_003 gives the option “fig” the words that “kiwi” had",
+        "treats_003 puts other words under the option “kiwi”: “Kiwi treats_003” becomes “Yam”",
         "treats_002 takes the words that treats_001 had",
     ]
 

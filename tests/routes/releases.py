@@ -1,4 +1,4 @@
-from tests.routes import ALL, LEAD, TEAM, TOKEN, Route
+from tests.routes import ALL, EDITORS, LEAD, TEAM, TOKEN, Route
 
 
 def routes(it):
@@ -10,6 +10,10 @@ def routes(it):
         Route("releases:roll_back", ["v1"], LEAD, LEAD, typed=named),
         Route("releases:zip", ["v1"], TEAM),
         Route("releases:file", ["v1", "manifest.json"], TEAM),
+        Route("releases:go_back", [it.question], changes=EDITORS),
+        Route(
+            "packs:waive_sample", [it.daily], LEAD, LEAD, typed={"reason": "No time."}, query="?day=friday"
+        ),
         Route("releases:tokens", [], LEAD, LEAD, typed={"name": "Another"}),
         Route("releases:revoke", [it.token], changes=LEAD),
         Route("feed:releases", [], TOKEN),

@@ -1,14 +1,18 @@
 """What a format puts into a release, and what it says of the changes."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.library.base_format import BaseFormat
 from closer_cms.library.contents import Blocker, Contents
+from closer_cms.library.pending import Pending, Quota
 
 
 class ReleaseHooks(BaseFormat):
+    ships_in_part = False
+    """Whether some of a document's changes may ship while others stay behind."""
+
     def breaking_changes(self, kind: str, old: JsonObject, new: JsonObject) -> Iterable[str]:
         """What could break stored answers, such as "changes its type". Lost ids are noticed already."""
         return ()
@@ -20,6 +24,25 @@ class ReleaseHooks(BaseFormat):
     def blockers(self, contents: Contents) -> Iterable[Blocker]:
         """What a release waits for besides errors and approvals."""
         return ()
+
+    def ties(self, contents: Contents, changes: Sequence[Pending]) -> Iterable[tuple[Pending, Pending]]:
+        """In a partial release, the pairs that go together or stay together. Approved changes come first."""
+        return ()
+
+    def quotas(self, header: JsonObject, items: Sequence[JsonObject]) -> Mapping[str, Quota]:
+        """What a partial release must keep within bounds. Each count is a sum over the items."""
+        return {}
+
+    def held_groups(self, contents: Contents) -> Mapping[str, str]:
+        """`blockers` for a partial release: the groups in which no new words may ship, each with the reason."""
+        return {}
+
+    def note_release(self, shipping: Contents, draft: Contents) -> None:
+        """Called in a release's transaction, while the items still say what the app had before it."""
+
+    def keeping_name(self, header: JsonObject, name: str) -> JsonObject | None:
+        """The header under which the document ships in a file of this name, if the format allows one."""
+        return None
 
     @abstractmethod
     def files(self, contents: Contents) -> dict[str, bytes]:

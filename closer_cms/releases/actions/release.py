@@ -1,23 +1,26 @@
-"""Check, freeze, record."""
+"""Makes a release: checks what may ship, freezes its files, and records what the app then has."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from django.conf import settings
-from django.contrib.auth.models import User
-from django.db.models import F
 
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.canonical import JsonObject, sha256
 from closer_cms.core.refusals import Refused, Stale
-from closer_cms.library.actions.ship import record_shipped
+from closer_cms.events.record import record
 from closer_cms.library.contents import Contents
+from closer_cms.library.formats import format_for
 from closer_cms.library.models import Document
 from closer_cms.releases.actions.freeze import Label, check_label, freeze
+from closer_cms.releases.actions.shipments import ship, take_out
 from closer_cms.releases.candidates import Candidate, candidates
+from closer_cms.releases.choosing import Choice
+from closer_cms.releases.credits import credits_of
 from closer_cms.releases.diff import diff_of
 from closer_cms.releases.models import Release
 from closer_cms.releases.snapshot import entries_of, listings_of, snapshots_in
+from closer_cms.storage.among import among
 from closer_cms.storage.lock import library_lock
 
 CHANGED = (
@@ -41,6 +44,11 @@ class Selection:
     withdraw: Collection[Document] = ()
     accept_breaking: bool = False
     shown: Shown | None = None
+    partial: bool = False
+    """Of a pack that cannot go whole, ship every change that can go."""
+
+    changes: Mapping[int, Collection[str]] = field(default_factory=dict)
+    """By a pack's primary key: exactly the changes to ship, as `Split.keys` names them."""
 
 
 @dataclass
@@ -48,17 +56,19 @@ class Released:
     release: Release
     documents: list[Document]
     held_back: dict[Document, list[str]] = field(default_factory=dict)
+    left_behind: dict[Document, list[str]] = field(default_factory=dict)
+    """Of each document that shipped in part, a sentence on each change that did not."""
 
 
 def release(actor: Actor, name: str, notes: str = "", selection: Selection | None = None) -> Released:
     actor.require(Role.LEAD, "release")
     label, selection = Label(name, notes), selection or Selection()
     with library_lock():
-        latest = Release.objects.first()
-        chosen, held_back = _choose(selection, latest)
-        withdrawn = _withdrawals(selection, latest, chosen)
+        latest = Release.objects.defer("credits").first()
+        choice = _choose(selection, latest)
+        chosen, withdrawn = choice.chosen, _withdrawals(selection, latest, choice.chosen)
         if not chosen and not withdrawn:
-            raise Refused("\n".join(["Nothing is ready to release.", *describe(held_back)]))
+            raise Refused("\n".join(["Nothing is ready to release.", *describe(choice.held_back)]))
         check_label(label)
 
         diffs = [candidate.diff for candidate in chosen]
@@ -66,15 +76,16 @@ def release(actor: Actor, name: str, notes: str = "", selection: Selection | Non
             diff_of(old, None) for old in snapshots_in(latest, (d.identity for d in withdrawn)).values()
         ]
         files = {path: data for candidate in chosen for path, data in candidate.snapshot.files.items()}
-        made = freeze(actor, label, _manifest(latest, chosen, withdrawn), files, diffs, _credits(chosen))
+        made = freeze(actor, label, _manifest(latest, chosen, withdrawn), files, diffs, credits_of(chosen))
 
-        for contents in (candidate.contents for candidate in chosen):
-            record_shipped(contents, {item: item.content for item in (contents.header, *contents.live)})
+        for candidate in chosen:
+            format_for(candidate.document).note_release(candidate.contents, candidate.in_app.contents)
+            ship(made, candidate.in_app, candidate.contents)
         for contents in Contents.of_each(withdrawn):
-            record_shipped(contents, {})
-        Document.objects.filter(pk__in=[c.document.pk for c in chosen]).update(released_version=F("version"))
-        Document.objects.filter(pk__in=[document.pk for document in withdrawn]).update(released_version=None)
-    return Released(made, [candidate.document for candidate in chosen], held_back)
+            take_out(made, contents)
+        documents = [candidate.document for candidate in chosen]
+        record(actor, "release.made", name=made.name, documents=[each.pk for each in documents + withdrawn])
+    return Released(made, documents, choice.held_back, choice.left_behind)
 
 
 def describe(held_back: Mapping[Document, Sequence[str]]) -> Iterator[str]:
@@ -82,13 +93,11 @@ def describe(held_back: Mapping[Document, Sequence[str]]) -> Iterator[str]:
         yield f"Held back: {document.key}. {' '.join(reasons)}"
 
 
-def _choose(
-    selection: Selection, latest: Release | None
-) -> tuple[list[Candidate], dict[Document, list[str]]]:
+def _choose(selection: Selection, latest: Release | None) -> Choice:
     if selection.only is None:
         documents = Document.objects.edited_since_release()
     else:
-        documents = Document.objects.filter(pk__in=[document.pk for document in selection.only])
+        documents = Document.objects.filter(pk__in=among(document.pk for document in selection.only))
     found, shown = candidates(list(documents), latest), selection.shown
     if shown and shown.latest != str(latest or ""):
         raise Stale(
@@ -97,29 +106,12 @@ def _choose(
     if shown and any(shown.stamps.get(candidate.document.pk) != candidate.stamp for candidate in found):
         raise Stale(CHANGED)
 
-    chosen, held_back = [], {}
+    choice = Choice(selection.only is not None, selection.accept_breaking, selection.partial)
     for candidate in found:
-        if reasons := _objections(candidate, selection):
-            held_back[candidate.document] = reasons
-        elif not candidate.is_unchanged:
-            chosen.append(candidate)
-    if held_back and selection.only is not None:
-        raise Refused("\n".join(["Nothing was released.", *describe(held_back)]))
-    return chosen, held_back
-
-
-def _objections(candidate: Candidate, selection: Selection) -> list[str]:
-    if candidate.document.is_deleted:
-        return ["It has been deleted."]
-    if candidate.is_withdrawn and selection.only is None:
-        return ["It was taken out of the app. Name it to release it again."]
-    if candidate.blockers:
-        return [blocker.message for blocker in candidate.blockers]
-    if not candidate.is_unchanged and candidate.diff.breaking and not selection.accept_breaking:
-        return [
-            f"This could break stored answers, so it needs confirming: {'; '.join(candidate.diff.breaking)}."
-        ]
-    return []
+        choice.consider(candidate, selection.changes.get(candidate.document.pk))
+    if choice.held_back and choice.by_name:
+        raise Refused("\n".join(["Nothing was released.", *describe(choice.held_back)]))
+    return choice
 
 
 def _withdrawals(selection: Selection, latest: Release | None, chosen: list[Candidate]) -> list[Document]:
@@ -149,10 +141,3 @@ def _manifest(latest: Release | None, chosen: list[Candidate], withdrawn: list[D
         "files": [file for document in sorted(entries) for file in listings[document]],
         "documents": [entries[document] for document in sorted(entries)],
     }
-
-
-def _credits(chosen: list[Candidate]) -> list[JsonObject]:
-    names = dict(User.objects.values_list("pk", "username"))
-    return [
-        {"format": c.document.format_name, "id": c.document.key, "people": c.people(names)} for c in chosen
-    ]

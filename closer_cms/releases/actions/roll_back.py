@@ -1,14 +1,14 @@
-from django.db.models import F
+"""Makes a release that holds an earlier one's files again."""
 
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core.refusals import Refused, Stale
-from closer_cms.library.actions.ship import record_shipped
+from closer_cms.events.record import record
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Document
 from closer_cms.releases.actions.freeze import Label, check_label, freeze
+from closer_cms.releases.actions.shipments import ship_again
 from closer_cms.releases.diff import diff_releases, differing
 from closer_cms.releases.models import Release
-from closer_cms.releases.snapshot import Snapshot, snapshots_in
 from closer_cms.storage.lock import library_lock
 
 
@@ -36,21 +36,12 @@ def roll_back(
         check_label(label)
         manifest = {key: target.manifest[key] for key in ("self_review", "files", "documents")}
         made = freeze(actor, label, {"rollback_to": target.name, **manifest}, {}, diffs, credits=[])
-        changing = differing(latest, target)
-        snapshots = snapshots_in(target, changing)
-        for format_name, key in changing:
-            document = Document.objects.get(format_name=format_name, key=key, is_deleted=False)
-            _record(document, snapshots.get(document.identity))
+        documents = [
+            Document.objects.get(format_name=format_name, key=key, is_deleted=False)
+            for format_name, key in differing(latest, target)
+        ]
+        for contents in Contents.one_at_a_time(documents):
+            ship_again(made, contents, target)
+        keys = [document.pk for document in documents]
+        record(actor, "release.made", name=made.name, documents=keys, rolls_back_to=target.name)
     return made
-
-
-def _record(document: Document, snapshot: Snapshot | None) -> None:
-    contents, held = Contents.of(document), snapshot.items if snapshot else {}
-    shipped = (item for item in contents.items if item.has_shipped)
-    record_shipped(
-        contents, {item: held[item.kind, item.key] for item in shipped if (item.kind, item.key) in held}
-    )
-    # The release holds some earlier version, so the draft counts as one past it.
-    Document.objects.filter(pk=document.pk).update(
-        released_version=F("version") if snapshot else None, version=F("version") + 1
-    )

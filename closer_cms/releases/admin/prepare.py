@@ -1,23 +1,26 @@
 """The two pages that make a release. Each shows the library as it is now, also after a refusal."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from django import forms
+from django.http import QueryDict
 
 from closer_cms.accounts.roles import Role
 from closer_cms.core.refusals import Refused
-from closer_cms.core.values import listed
+from closer_cms.core.values import counted, listed
 from closer_cms.library.models import Document
 from closer_cms.releases.actions.freeze import Label
 from closer_cms.releases.actions.release import Selection, Shown, release
 from closer_cms.releases.actions.roll_back import roll_back
-from closer_cms.releases.admin.releases import ReleaseMixin, releases_trail
+from closer_cms.releases.admin.offers import Offer
+from closer_cms.releases.admin.releases import ReleaseMixin, ShowsChanges, releases_trail
 from closer_cms.releases.candidates import candidates
 from closer_cms.releases.diff import diff_releases
 from closer_cms.releases.models import Release
 from closer_cms.site.forms import ActionForm, TextField
 from closer_cms.site.pages import FormPage
+from closer_cms.storage.among import among
 
 
 class ReleaseForm(ActionForm):
@@ -40,12 +43,17 @@ class SelectionForm(ReleaseForm):
     def selection(self) -> Selection:
         typed = self.cleaned_data
         stamps = {document.pk: self.data.get(f"stamp-{document.pk}", "") for document in typed["chosen"]}
-        return Selection(
-            typed["chosen"], typed["withdraw"], typed["accept_breaking"], Shown(typed["latest"], stamps)
-        )
+        posted = cast("QueryDict", self.data)
+        changes = {
+            pk: " ".join(posted.getlist(f"changes-{pk}")).split()
+            for pk in stamps
+            if str(pk) in posted.getlist("divided")
+        }
+        shown = Shown(typed["latest"], stamps)
+        return Selection(typed["chosen"], typed["withdraw"], typed["accept_breaking"], shown, changes=changes)
 
 
-class ReleasingPage(FormPage):
+class ReleasingPage(ShowsChanges, FormPage):
     role = Role.LEAD
 
     @cached_property
@@ -69,9 +77,13 @@ class PreparePage(ReleasingPage):
         return "Prepare a release"
 
     def act(self, form: SelectionForm) -> str:
+        if not form.cleaned_data["chosen"] and not form.cleaned_data["withdraw"]:
+            raise Refused("Nothing is ticked, so nothing was released. Tick what is to ship.")
         made = release(self.actor, form.cleaned_data["name"], form.cleaned_data["notes"], form.selection())
         documents = listed(f"“{document}”" for document in made.documents) or "nothing"
-        self.succeed(f"Released {made.release}, with {documents} new or changed.")
+        behind = sum(map(len, made.left_behind.values()))
+        rest = f" {counted(behind, 'change stays', 'changes stay')} behind in the draft." if behind else ""
+        self.succeed(f"Released {made.release}, with {documents} new or changed.{rest}")
         return made.release.get_absolute_url()
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -79,12 +91,12 @@ class PreparePage(ReleasingPage):
         changed = [candidate for candidate in edited if candidate.blockers or not candidate.is_unchanged]
         released = Document.objects.filter(released_version__isnull=False)
         posted = self.request.POST
+        offers = [Offer(candidate, posted) for candidate in changed]
         return super().get_context_data(
-            ready=[candidate for candidate in changed if not candidate.blockers],
-            blocked=[candidate for candidate in changed if candidate.blockers],
-            unchanged=released.exclude(pk__in=[candidate.document.pk for candidate in changed]),
+            offers=sorted(offers, key=lambda offer: (not offer.is_ready, not offer.shipping)),
+            can_ship=any(offer.shipping for offer in offers),
+            unchanged=released.exclude(pk__in=among(candidate.document.pk for candidate in changed)),
             released=released,
-            left_out=set(posted.getlist("offered")) - set(posted.getlist("chosen")),
             withdrawing=posted.getlist("withdraw"),
             **kwargs,
         )

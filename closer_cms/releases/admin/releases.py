@@ -1,3 +1,5 @@
+"""The list of releases, one release's page, and its downloads."""
+
 from functools import cached_property
 from typing import Any
 
@@ -5,6 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from closer_cms.library.formats import all_formats
 from closer_cms.releases.diff import diff_releases, differing
 from closer_cms.releases.downloads import release_named, schemas, serve_file, serve_zip
 from closer_cms.releases.models import Release
@@ -30,13 +33,20 @@ class ReleaseList(Page):
         return super().get_context_data(page=page, schemas=list(schemas()), **kwargs)
 
 
+class ShowsChanges:
+    @property
+    def page_styles(self) -> list[str]:
+        """A release may hold documents of every format."""
+        return [path for format in all_formats() for path in format.page_styles]
+
+
 class ReleaseMixin(RoleView):
     @cached_property
     def release(self) -> Release:
         return release_named(self.kwargs["name"])
 
 
-class ReleasePage(ReleaseMixin, Page):
+class ReleasePage(ReleaseMixin, ShowsChanges, Page):
     template_name = "releases/release.html"
 
     def get_title(self) -> str:

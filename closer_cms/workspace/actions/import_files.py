@@ -1,6 +1,6 @@
 """Imports JSON files: all of them or none."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -12,15 +12,15 @@ from closer_cms.core.progress import with_progress
 from closer_cms.core.reading import UNREADABLE
 from closer_cms.core.refusals import Refused, Stale
 from closer_cms.core.sources import HEADER, QUESTION, Parts, Source
-from closer_cms.core.values import counted
+from closer_cms.core.values import counted, listed
+from closer_cms.events.record import record
 from closer_cms.library.actions.edit import editing, repairing
-from closer_cms.library.actions.ship import record_shipped
 from closer_cms.library.draft import Draft, Edit
 from closer_cms.library.files import Reading
 from closer_cms.library.format import Format
-from closer_cms.library.formats import format_for
 from closer_cms.library.models import Document, Item, Shelf
-from closer_cms.review.models import Verdict
+from closer_cms.releases.actions.import_as_shipped import take_as_shipped
+from closer_cms.releases.in_app import InApp
 from closer_cms.review.state import Review
 from closer_cms.storage.lock import library_lock
 
@@ -30,6 +30,8 @@ class Options:
     repair: bool = False
     shipped: bool = False
     overwrite: bool = False
+    keep_name: bool = False
+    """With `shipped`: go on shipping under each file's own name, where the format allows it."""
 
 
 @dataclass
@@ -45,6 +47,10 @@ class FileReport:
     changed: list[Edit] = field(default_factory=list)
     unchanged: int = 0
     is_reordered: bool = False
+    notes: list[str] = field(default_factory=list)
+    """What the person should know before confirming."""
+
+    can_keep_name: bool = False
     lapsing: list[Item] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     """The names of what it would overwrite that no release has yet."""
@@ -56,7 +62,16 @@ class FileReport:
         noun = self.document.format.noun
         if not self.stored_version:
             return f"New {noun} “{self.document}” with {counted(len(self.added), 'question')}."
-        counts = f"{len(self.added)} new, {len(self.changed)} changed, {self.unchanged} unchanged"
+        leaving = Counter(edit.item.shelf for edit in self.changed if not edit.item.is_live)
+        returning = sum(edit.comes_into_use for edit in self.changed)
+        edited = len(self.changed) - leaving.total() - returning
+        moves = {
+            "brought back": returning,
+            "benched": leaving[Shelf.BENCH],
+            "deleted": leaving[Shelf.REMOVED],
+        }
+        counts = f"{len(self.added)} new, {edited} changed, {self.unchanged} unchanged"
+        counts += "".join(f", {count} {move}" for move, count in moves.items() if count)
         return f"The {noun} “{self.document}”: {counts}{', in a new order' * self.is_reordered}."
 
 
@@ -122,7 +137,7 @@ def _import_all(actor: Actor, readings: list[Reading], options: Options) -> Repo
             ]
         files.append(file)
     sums, versions = [sha256(reading.data) for reading in readings], [file.stored_version for file in files]
-    return Report(files, digest([sums, options.repair, options.shipped, versions]))
+    return Report(files, digest([sums, options.repair, options.shipped, options.keep_name, versions]))
 
 
 def _import_one(
@@ -148,6 +163,8 @@ def _import_one(
     if twin := next((other for other in earlier if stored and other.document == stored), None):
         raise Refused(f"{twin.path} holds the same {format.noun}, “{key}”. Import one of the two.")
     header = format.merge(HEADER, stored.read_header().content if stored else None, parts.header)
+    if options.shipped and options.keep_name:
+        header = format.keeping_name(header, source.name) or header
     file.findings += format.check_import(source, header, complete=options.shipped)
     _insist_on_validity(file.findings, options)
     if stored and options.shipped:
@@ -160,14 +177,19 @@ def _import_one(
     summary = f"Imported {source.name}{' as shipped' * options.shipped}{how}"
     file.stored_version = stored.version if stored else 0
     with action(actor, stored or Document(format_name=format.name), summary) as draft:
+        has_unreleased_order = stored is not None and _has_unreleased_order(draft)
         if stored:
             draft.update(draft.header, header)
         else:
             draft.add(header, kind=HEADER)
         _merge_items(format, draft, parts)
         _describe(draft, file)
+        if has_unreleased_order and draft.moves_stored_items:
+            file.conflicts.append("The order of the questions")
     if options.shipped:
-        _take_as_shipped(actor, draft)
+        take_as_shipped(actor, draft)
+        _note_name(format, draft, source.name, file)
+    record(actor, "file.imported", document=draft.document, shipped=options.shipped, repair=options.repair)
     file.document = draft.document
 
 
@@ -207,8 +229,6 @@ def _describe(draft: Draft, file: FileReport) -> None:
     file.unchanged = len(draft.live) - sum(edit.item.is_live and not edit.item.is_header for edit in edits)
     file.is_reordered = draft.moves_stored_items
     file.conflicts = [edit.item.name for edit in file.changed if edit.overwrites_unreleased]
-    if draft.moves_stored_items and _has_unreleased_order(draft.document):
-        file.conflicts.append("The order of the questions")
     file.lapsing = lapsing(draft)
 
 
@@ -219,20 +239,14 @@ def lapsing(draft: Draft) -> list[Item]:
     return [i for i in changed if review.is_cleared(i) and hash_of(i.kind, i.content) != i.words_hash]
 
 
-def _has_unreleased_order(document: Document) -> bool:
-    unreleased = document.version - (document.released_version or document.came_as_shipped)
-    return any(document.changes.values_list("order", flat=True)[:unreleased])
+def _has_unreleased_order(draft: Draft) -> bool:
+    in_app = InApp(draft)
+    return not in_app.items or bool(in_app.moved)
 
 
-def _take_as_shipped(actor: Actor, draft: Draft) -> None:
-    """With an import to repair, only the items that have no error count as shipped."""
-    faulty = {fault.item for fault in format_for(draft.document).faults(draft) if fault.is_error}
-    sound = [item for item in draft.items if item not in faulty]
-    for item in sound:
-        item.writers = []  # the importer did not write them
-    record_shipped(draft, {item: item.content for item in sound})
-    Verdict.objects.bulk_create(
-        Verdict(item=item, words_hash=item.words_hash, reviewer=actor.user, by_import=True) for item in sound
-    )
-    draft.document.came_as_shipped = True
-    draft.document.save(update_fields=["came_as_shipped"])
+def _note_name(format: Format, draft: Draft, name: str, file: FileReport) -> None:
+    """The app knows the file by the name that it has."""
+    names = list(format.files(draft))
+    if name not in names:
+        file.notes.append(f"It will ship as {listed(names)}, not as {name}.")
+        file.can_keep_name = format.keeping_name(draft.header.content, name) is not None

@@ -19,17 +19,26 @@ class Command(LibraryCommand):
         parser.add_argument(
             "--accept-breaking", action="store_true", help="confirm changes that could break stored answers"
         )
+        parser.add_argument(
+            "--partial", action="store_true", help="of a pack that cannot go whole, ship each change that can"
+        )
         add_by_argument(parser)
 
     def run(self, *, name: str, only: list[str] | None, notes: str, **options: Any) -> None:
         selection = Selection(
-            documents_named(only) if only else None, accept_breaking=options["accept_breaking"]
+            documents_named(only) if only else None,
+            accept_breaking=options["accept_breaking"],
+            partial=options["partial"],
         )
         with working("Releasing"):
             made = release(actor_named(options["by"]), name, notes, selection)
         self.stdout.write(
             f"Released {made.release}: {', '.join(document.key for document in made.documents)}"
         )
+        for document, lines in made.left_behind.items():
+            self.stdout.write(f"{document.key} shipped in part. These stay behind:")
+            for line in lines:
+                self.stdout.write(f"  {line}")
         for line in describe(made.held_back):
             self.stdout.write(line)
 

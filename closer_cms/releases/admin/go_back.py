@@ -1,0 +1,29 @@
+"""The button that puts an item back as the app has it."""
+
+from functools import cached_property
+
+from django.shortcuts import get_object_or_404
+
+from closer_cms.accounts.roles import Role
+from closer_cms.core.values import listed
+from closer_cms.library.models import Item
+from closer_cms.releases.actions.go_back import go_back
+from closer_cms.site.pages import Button
+
+
+class GoBack(Button):
+    role = Role.EDITOR
+
+    @cached_property
+    def item(self) -> Item:
+        return get_object_or_404(Item.objects.select_related("document"), pk=self.kwargs["pk"])
+
+    def act(self) -> str:
+        benched = go_back(self.actor, self.item, self.request.POST.get("stamp"))
+        made_room = (
+            f" {listed(item.name for item in benched)} went to the bench to make room." if benched else ""
+        )
+        return f"{self.item.name} is as the app has it again.{made_room} Its history keeps the other version."
+
+    def get_return_url(self) -> str:
+        return self.item.get_absolute_url()

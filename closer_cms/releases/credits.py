@@ -1,0 +1,64 @@
+"""Says who is behind each change in a release: writer and approver for words, and the editor for all else."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from django.contrib.auth.models import User
+
+from closer_cms.accounts.roles import name_of
+from closer_cms.core.canonical import JsonObject
+from closer_cms.library.formats import format_for
+from closer_cms.library.models import Item, Revision, Shelf
+from closer_cms.releases.candidates import Candidate
+from closer_cms.releases.diff import REMOVED, REORDERED, WORDS_HEADINGS
+from closer_cms.storage.among import among
+
+
+def credits_of(candidates: Sequence[Candidate]) -> list[JsonObject]:
+    names = dict(User.objects.values_list("pk", "username"))
+    return [
+        {"format": each.document.format_name, "id": each.document.key, "people": people_of(each, names)}
+        for each in candidates
+    ]
+
+
+def people_of(candidate: Candidate, names: Mapping[int, str]) -> dict[str, str]:
+    """A sentence for each line of the diff that has one, by `Line.credit_key_under`."""
+    changed = sorted((change.item for change in candidate.in_app.changes), key=lambda item: item.is_live)
+    items = {(item.kind, item.key): item for item in changed}
+    people, deeds = {}, {}
+    for heading, lines in candidate.diff.sections.items():
+        for line in lines if heading != REORDERED else ():
+            item, key = items[line.kind, line.key], line.credit_key_under(heading)
+            if heading not in WORDS_HEADINGS:
+                deeds[key] = item, heading
+            elif approval := candidate.review.approval_of(item):
+                people[key] = approval.credit(item.writers, names)
+    editors = _editors(candidate, {item for item, _ in deeds.values()}) if deeds else {}
+    for key, (item, heading) in deeds.items():
+        if (item.pk, heading) in editors:
+            editor = names.get(editors[item.pk, heading] or 0, name_of(None))
+            people[key] = f"{'Removed' if heading == REMOVED else 'Changed'} by {editor}"
+    return people
+
+
+def _editors(candidate: Candidate, items: set[Item]) -> dict[tuple[int, str], int | None]:
+    """By item and heading, who last made a change of that sort."""
+    histories: dict[int, list[Revision]] = defaultdict(list)
+    revisions = Revision.objects.filter(item__in=among(item.pk for item in items)).order_by("pk")
+    for revision in revisions.select_related("change").defer("change__order"):
+        histories[revision.item_id].append(revision)
+    format = format_for(candidate.document)
+
+    def headings(kind: str, before: Revision, after: Revision) -> Iterator[str]:
+        if before.shelf == Shelf.LIVE != after.shelf:
+            yield REMOVED
+        yield from format.metadata_changes(kind, before.content, after.content)
+
+    return {
+        (item.pk, heading): after.change.author_id
+        for item in items
+        for before, after in pairwise(histories[item.pk])
+        for heading in headings(item.kind, before, after)
+    }

@@ -1,0 +1,72 @@
+"""How much of a document's draft could ship now. It writes and reads no file, so that any page can ask."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from closer_cms.library.formats import format_for
+from closer_cms.library.models import Document
+from closer_cms.releases.in_app import InApp
+from closer_cms.releases.readiness import Readiness
+from closer_cms.releases.rolled_back import TakenOut
+from closer_cms.releases.split import ORDER, Split, Splitter
+
+ROLLED_BACK = "A rollback took it out of the app, so it stays out until a lead chooses it."
+
+
+@dataclass(frozen=True)
+class Outlook:
+    readiness: Readiness
+
+    @property
+    def document(self) -> Document:
+        return self.readiness.contents.document
+
+    @cached_property
+    def in_app(self) -> InApp:
+        return InApp(self.readiness.contents)
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """Such a document returns only when a lead chooses it."""
+        return self.readiness.contents.has_been_released and self.document.released_version is None
+
+    @property
+    def is_in_app(self) -> bool:
+        return bool(self.readiness.contents.header.shipped_hash)
+
+    @property
+    def is_divisible(self) -> bool:
+        return format_for(self.document).ships_in_part
+
+    @cached_property
+    def rolled_back(self) -> dict[str, str]:
+        """The names of the changes that a rollback took out, by key."""
+        if self.document.released_version is None:
+            return {}
+        taken = TakenOut.of(self.readiness.contents)
+        names = {change.key: change.name for change in self.in_app.changes if change in taken}
+        return names | ({ORDER: "the new order"} if taken.order and self.in_app.moved else {})
+
+    @property
+    def change_count(self) -> int:
+        return len(self.in_app.changes) + bool(self.in_app.moved)
+
+    @property
+    def everything(self) -> Split:
+        """For a document that is ready as a whole, so that nothing need be checked again."""
+        return Split(self._splitter.units, {}, order_goes=bool(self.in_app.moved), result=self.readiness)
+
+    def split_with(self, objections: Mapping[str, str]) -> Split:
+        return self._splitter.split(objections)
+
+    @cached_property
+    def split(self) -> Split | None:
+        """What would go unasked and what would not, of a document that the app has and that cannot go whole."""
+        if self.is_divisible and self.is_in_app and (self.rolled_back or self.readiness.is_blocked):
+            return self.split_with(dict.fromkeys(self.rolled_back, ROLLED_BACK))
+        return None
+
+    @cached_property
+    def _splitter(self) -> Splitter:
+        return Splitter(self.in_app, self.readiness.progress.review)

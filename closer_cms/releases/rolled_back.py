@@ -1,0 +1,111 @@
+"""Which of a draft's changes a rollback took out of the app. They stay out until a lead chooses them by name.
+
+A change is known by its values, field by field, so that setting its depth does not let its bad words back in.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from closer_cms.core.canonical import Json, JsonObject, compact
+from closer_cms.core.findings import Place
+from closer_cms.library.contents import Contents
+from closer_cms.library.models import Revision
+from closer_cms.library.pending import Pending
+from closer_cms.releases.models import Shipment
+from closer_cms.storage.among import among
+
+Fact = tuple[Place, str | None]
+"""A place in an item's content, and its value or its absence. The empty place says that the item is there."""
+
+
+@dataclass
+class TakenOut:
+    facts: defaultdict[int, set[Fact]] = field(default_factory=lambda: defaultdict(set))
+    """By item: what was true of it before a rollback, and has not shipped since."""
+
+    order: bool = False
+
+    @classmethod
+    def of(cls, contents: Contents) -> "TakenOut":
+        return contents.cohort.look_up(_taken_out).get(contents.document.pk) or cls()
+
+    def __contains__(self, change: Pending) -> bool:
+        facts = self.facts.get(change.item.pk)
+        return bool(facts and _true_of(change.new, facts))
+
+
+def _taken_out(documents: Sequence[int]) -> dict[int, TakenOut]:
+    rolled_back = Shipment.objects.filter(document__in=among(documents), is_rollback=True).values("document")
+    histories: dict[int, list[Shipment]] = defaultdict(list)
+    for shipment in Shipment.objects.filter(document__in=rolled_back):
+        if shipment.revisions:  # a document that is out altogether returns by name anyway
+            histories[shipment.document_id].append(shipment)
+    steps = {document: list(_steps(history)) for document, history in histories.items()}
+    needed = {
+        pk for own in steps.values() for step in own for pair in step.swaps.values() for pk in pair if pk
+    }
+    revisions = Revision.objects.filter(pk__in=among(needed)).values_list("pk", "content") if needed else ()
+    content: dict[int | None, JsonObject] = dict(revisions)
+    return {document: _follow(own, content) for document, own in steps.items()}
+
+
+@dataclass(frozen=True)
+class Step:
+    """From one shipment to the next."""
+
+    is_rollback: bool
+    reorders: bool
+    swaps: dict[int, tuple[int | None, int | None]]
+    """The revision before and after, of each item that changed and that a rollback has touched."""
+
+
+def _steps(history: Sequence[Shipment]) -> Iterator[Step]:
+    touched: set[int] = set()
+    for earlier, later in pairwise(history):
+        old, new = earlier.held, later.held
+        changed = {item for item in old.keys() | new.keys() if old.get(item) != new.get(item)}
+        if later.is_rollback:
+            touched |= changed
+        reorders = [item for item in old if item in new] != [item for item in new if item in old]
+        yield Step(later.is_rollback, reorders, {i: (old.get(i), new.get(i)) for i in changed & touched})
+
+
+def _follow(steps: Sequence[Step], content: Mapping[int | None, JsonObject]) -> TakenOut:
+    taken = TakenOut()
+    for step in steps:
+        if step.reorders:
+            taken.order = step.is_rollback
+        for item, (before, after) in step.swaps.items():
+            old, new = content.get(before), content.get(after)
+            if step.is_rollback:
+                was = _values(old)
+                places = was.keys() | _values(new).keys() if old and new else {()}
+                taken.facts[item] |= {(place, was.get(place)) for place in places}
+            taken.facts[item] -= _true_of(new, taken.facts[item])
+    return taken
+
+
+def _true_of(content: JsonObject | None, facts: set[Fact]) -> set[Fact]:
+    values = _values(content)
+    return {(place, value) for place, value in facts if values.get(place) == value and (content or not place)}
+
+
+def _values(content: JsonObject | None) -> dict[Place, str]:
+    return {} if content is None else dict(_leaves(content, ()))
+
+
+def _leaves(value: Json, place: Place) -> Iterator[tuple[Place, str]]:
+    """Members of a list go by their id where they have one, so that one option is told from the next."""
+    if isinstance(value, dict):
+        yield place, ""
+        for key, member in value.items():
+            yield from _leaves(member, (*place, key))
+    elif isinstance(value, list) and value and all(isinstance(m, dict) for m in value):
+        names = [compact(member.get("id", index)) for index, member in enumerate(value)]
+        yield place, ",".join(names)
+        for name, member in zip(names, value, strict=True):
+            yield from _leaves(member, (*place, name))
+    else:
+        yield place, compact(value)

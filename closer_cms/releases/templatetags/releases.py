@@ -1,0 +1,41 @@
+"""Tags that say, on other apps' pages, what the app has and what could ship."""
+
+from typing import Any
+
+from django import template
+
+from closer_cms.core.canonical import compact
+from closer_cms.library.models import Item
+from closer_cms.releases.in_app import arrival_of
+from closer_cms.releases.models import Shipment
+from closer_cms.releases.outlook import Outlook
+from closer_cms.releases.readiness import Readiness
+
+register = template.Library()
+register.simple_tag(arrival_of)
+
+
+@register.simple_tag
+def outlook_of(readiness: Readiness) -> Outlook:
+    return Outlook(readiness)
+
+
+@register.inclusion_tag("releases/in_app.html", takes_context=True)
+def in_app(context: template.Context, item: Item | None) -> dict[str, Any]:
+    """Whether the app has this version of the item, since when, and a button to go back to the one that it has."""
+    if not item or not item.pk or not item.has_shipped:
+        return {}
+    return {
+        "item": item,
+        "arrival": arrival_of(item),
+        "differs": not item.is_live or compact(item.content) != compact(item.shipped),
+        "format": item.document.format,
+        **{name: context.get(name) for name in ("actor", "request", "csrf_token")},
+    }
+
+
+@register.inclusion_tag("releases/arrival.html")
+def in_app_badge(arrival: Shipment | None, item: Item, revision_pk: int) -> dict[str, Any]:
+    """Labels the one revision that the app has. `arrival` comes from `arrival_of`."""
+    is_held = arrival is not None and arrival.revisions.get(str(item.pk)) == revision_pk
+    return {"arrival": arrival if is_held else None}
