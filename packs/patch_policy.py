@@ -92,7 +92,7 @@ def changed_keys(old: JsonObject, new: JsonObject) -> set[str]:
 def _misfits(pack: Contents, unlocked: set[str]) -> Iterator[tuple[Item, Finding]]:
     """While a retired question's place is empty, the newcomers of a day or access that does not fill it."""
     gone = _slots(item.shipped for item in pack.items[1:] if item.shipped_hash and not item.is_live)
-    newcomers = [item for item in pack.live if not item.shipped_hash]
+    newcomers = [item for item in pack.live if not item.shipped_hash] if gone else []
     come = _slots(item.content for item in newcomers)
     vacant, surplus = [slot for slot in gone - come if slot[0] not in unlocked], come - gone
     places = listed((f"{access} {day.title()}".strip() for day, access in vacant), "or")

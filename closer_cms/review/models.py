@@ -1,7 +1,7 @@
 """What review stores: verdicts, batches, suggested wordings, waivers and the team's own reasons."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 from django.contrib.auth.models import User
@@ -200,6 +200,18 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.pk}"
+
+
+@cache
+def current_entries() -> EntryQuerySet:
+    """For narrowing only. Building this query takes longer than running it, and every verdict needs it."""
+    return Entry.objects.current().order_by()
+
+
+@cache
+def entries_to_judge() -> EntryQuerySet:
+    """Built once, as `current_entries` is."""
+    return Entry.objects.to_judge()
 
 
 class SuggestionQuerySet(models.QuerySet["Suggestion"]):

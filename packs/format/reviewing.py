@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.core.sources import HEADER
+from closer_cms.library.contents import Contents
 from closer_cms.library.format.reviewing import COMMON_REASONS, Aspect, Doubts, ReviewHooks, Wording, texts_at
 from closer_cms.library.models import Item
 from packs import faults
@@ -39,6 +40,16 @@ class PackReviewing(ReviewHooks):
     }
     taste_reasons = frozenset(mark_reasons) - {"duplicate", "typo"}
     has_doubts = True
+
+    def bearing_on(self, contents: Contents, items: Sequence[Item]) -> Contents:
+        """The questions with the same ids or texts. Whether one fits a retired one's place takes them all."""
+        if any(item.shipped_hash and not item.is_live for item in contents.items):
+            return contents
+        ids, texts = {item.key for item in items}, {item.repeat_key for item in items}
+        near = [
+            item for item in contents.items if item.is_header or item.key in ids or item.repeat_key in texts
+        ]
+        return Contents(contents.document, near, contents.cohort)
 
     def changed_aspects(self, kind: str, old: JsonObject, new: JsonObject) -> set[Aspect]:
         if kind == HEADER:

@@ -12,6 +12,7 @@ from closer_cms.core.canonical import Json, JsonObject, compact
 from closer_cms.core.findings import Finding, Place
 from closer_cms.core.values import as_object
 from closer_cms.library.base_format import BaseFormat
+from closer_cms.library.contents import Contents
 from closer_cms.library.models import Document, Item
 
 COMMON_REASONS = {"typo": "Typo", "voice": "Voice", "sensitive": "Sensitive", "other": "Other"}
@@ -84,6 +85,10 @@ class ReviewHooks(BaseFormat):
 
     def batches_by_group(self, header: JsonObject) -> bool:
         return False
+
+    def bearing_on(self, contents: Contents, items: Sequence[Item]) -> Contents:
+        """As much of the document as the faults of these items depend on, so that a desk checks no more."""
+        return contents
 
     def changed_aspects(self, kind: str, old: JsonObject, new: JsonObject) -> set[Aspect]:
         """What differs between two versions. Unless a format tells the words apart, they change as one."""

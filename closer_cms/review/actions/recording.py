@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import OuterRef
-
 from closer_cms.accounts.roles import Actor
 from closer_cms.events.models import Event
 from closer_cms.events.record import record
 from closer_cms.library.models import Document
-from closer_cms.review.models import Batch, Entry, Verdict
+from closer_cms.review.models import Batch, Entry, Verdict, entries_to_judge
 from closer_cms.storage.among import among
 
 
@@ -18,15 +16,17 @@ def settle_entries(verdicts: list[Verdict], batch: Batch | None) -> set[int]:
 
     Returns the primary keys of the batches in which they waited.
     """
-    entries = Entry.objects.filter(item__in=among(verdict.item_id for verdict in verdicts)).order_by()
-    rows = [
-        (pk, batch_id, verdict_id)
-        for pk, batch_id, verdict_id in entries.values_list("pk", "batch", "verdict")
-        if verdict_id is None or (batch and batch_id == batch.pk)
+    given = {verdict.item_id: verdict.pk for verdict in verdicts}
+    entries = [
+        entry
+        for entry in Entry.objects.filter(item__in=among(given)).order_by()
+        if not entry.verdict_id or (batch and entry.batch_id == batch.pk)
     ]
-    latest = Verdict.objects.standing().filter(item=OuterRef("item")).order_by("-pk").values("pk")[:1]
-    Entry.objects.filter(pk__in=among(pk for pk, _, _ in rows)).update(verdict=latest)
-    return {batch_id for _, batch_id, verdict_id in rows if verdict_id is None}
+    waited_in = {entry.batch_id for entry in entries if not entry.verdict_id}
+    for entry in entries:
+        entry.verdict_id = given[entry.item_id]
+    Entry.objects.bulk_create(entries, update_conflicts=True, unique_fields=["id"], update_fields=["verdict"])
+    return waited_in
 
 
 def give(actor: Actor, verdicts: list[Verdict], batch: Batch | None) -> None:
@@ -52,7 +52,7 @@ def give(actor: Actor, verdicts: list[Verdict], batch: Batch | None) -> None:
 def note_finished(actor: Actor, batch_keys: Iterable[int]) -> None:
     """A batch finishes once: when for the first time nothing in it is left to judge."""
     for pk in batch_keys:
-        if not Entry.objects.to_judge().filter(batch=pk).exists():
+        if not entries_to_judge().filter(batch=pk).exists():
             document = Document.objects.get(batches=pk)
             earlier = Event.objects.filter(kind="batch.finished", document_id=document.pk, details__batch=pk)
             if not earlier.exists():

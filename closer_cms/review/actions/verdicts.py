@@ -17,7 +17,7 @@ from closer_cms.events.record import record
 from closer_cms.library.formats import format_for
 from closer_cms.library.models import DELETION_HASH, Document, Item
 from closer_cms.review.actions.recording import give
-from closer_cms.review.models import Batch, Scope, Verdict
+from closer_cms.review.models import Batch, Scope, Verdict, current_entries
 from closer_cms.review.permission import OWN_WORDS, barred, own_words
 from closer_cms.review.reasons import Reasons, reasons_of_format
 from closer_cms.storage.among import among
@@ -78,11 +78,14 @@ def approve_each(actor: Actor, batch: Batch, shown: Sequence[Seen], *, overrule:
     actor.require(Role.REVIEWER, "approve")
     outcome, keys = Outcome(), [seen.item_id for seen in shown]
     with library_lock():
-        found = batch.entries.current().filter(item__in=among(keys)).select_related("item__document")
+        found = current_entries().filter(batch=batch, item__in=among(keys)).select_related("item")
         entries = {entry.item_id: entry for entry in found}
+        for entry in found:
+            entry.item.document = batch.document
         latest = latest_verdicts(keys)
         own = own_words(actor, [entry.item for entry in entries.values()])
-        format, header = format_for(batch.document), batch.document.read_header().content
+        format = format_for(batch.document)
+        header = Item.objects.values_list("content", flat=True).get(document=batch.document, position=0)
         strays = Item.objects.select_related("document").in_bulk(set(keys) - entries.keys())
         for pk, seen in {seen.item_id: seen for seen in shown}.items():
             try:

@@ -57,7 +57,7 @@ class Submit(DocumentMixin, Button):
 class BatchMixin(RoleView):
     @cached_property
     def batch(self) -> Batch:
-        return get_object_or_404(Batch.objects.select_related("document", "author"), pk=self.kwargs["pk"])
+        return get_object_or_404(Batch.objects.select_related("document"), pk=self.kwargs["pk"])
 
     def get_trail(self) -> list[tuple[str, str]]:
         return [("Review", reverse("review:queue"))]
