@@ -7,6 +7,7 @@ from itertools import groupby
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.urls import reverse
+from django.utils import timezone
 
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.values import counted, quoted
@@ -76,7 +77,9 @@ def happenings(events: Sequence[Event]) -> list[Happening]:
 def _likeness(event: Event) -> object:
     is_countable = "{items}" in PHRASES.get(event.kind, "")
     return (
-        (event.kind, event.actor_id, event.document_id, event.happened_at.date()) if is_countable else event
+        (event.kind, event.actor_id, event.document_id, timezone.localdate(event.happened_at))
+        if is_countable
+        else event
     )
 
 

@@ -17,6 +17,8 @@ from closer_cms.team.models import Notice
 from closer_cms.team.work import Work
 
 Kind = Notice.Kind
+
+MOST_COUNTED = 99
 SENTENCES = {
     Kind.MENTION: "{who} mentioned you on {items}",
     Kind.COMMENT: "{who} commented on {items}",
@@ -92,5 +94,7 @@ def lines_of(topics: Iterable[dict[str, Any]]) -> list[Line]:
 
 
 def unread_count(person: User) -> int:
-    """Of lines, not of notices."""
-    return Notice.objects.unread().filter(person=person).values("topic").distinct().count()
+    """Of lines, not of notices. Every page asks, so it stops counting just past `MOST_COUNTED`."""
+    return (
+        Notice.objects.unread().filter(person=person).values("topic").distinct()[: MOST_COUNTED + 1].count()
+    )

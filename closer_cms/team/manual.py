@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 
-# By the name of a page's URL, and failing that by its namespace.
+# By the name of a page's URL, failing that by the name up to its first _, and last by its namespace.
 GUIDES = {
     "admin:cuddler": "questionnaires",
     "admin:decisions": "decision-sets",
@@ -29,6 +29,8 @@ GUIDES = {
     "packs:plan": "packs#plans",
     "packs:report": "reviewing#the-sample-gate",
     "people": "deployment#people",
+    "play": "ranking-and-playing#playing",
+    "ranking": "ranking-and-playing#the-apps-figures",
     "releases": "releasing",
     "review": "reviewing",
     "team": "team",
@@ -41,7 +43,9 @@ GUIDES = {
     "team:inbox": "team#the-inbox",
     "team:manual": "",
     "team:messages": "team#mail-and-the-webhook",
+    "team:my": "team#who-has-what",
     "team:report": "team#activity-and-the-report",
+    "team:threads": "team#threads",
 }
 
 

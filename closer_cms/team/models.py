@@ -32,6 +32,9 @@ class Thread(models.Model):
     def __str__(self) -> str:
         return f"Thread {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        return f"{self.item.get_absolute_url()}#thread-{self.pk}"
+
 
 class Comment(models.Model):
     thread = models.ForeignKey(Thread, models.PROTECT, related_name="comments")
@@ -137,7 +140,7 @@ class Notice(models.Model):
     item = models.ForeignKey(Item, models.PROTECT, null=True, related_name="+")
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="+")
     comment = models.ForeignKey(Comment, models.PROTECT, null=True, related_name="+", db_index=False)
-    details = models.JSONField(default=dict, help_text="A release's name, or a due date.")
+    details = models.JSONField(default=dict, help_text="A release's name, a due date, or a note.")
     made_at = models.DateTimeField(auto_now_add=True)
     read_at = models.DateTimeField(null=True)
 

@@ -52,6 +52,7 @@ def _tell(
 def _to_writers(kind: Kind, event: Event, **fields: Any) -> Iterator[Notice]:
     """Those who wrote the words, and whoever sent the batch. What needs doing also goes to the owner."""
     keys, batch = among(event.details["items"]), event.details["batch"]
+    rows: list[tuple[int, list[int], int | None]]
     if batch:
         entries = Entry.objects.filter(batch=batch, item__in=keys).order_by()
         rows = list(entries.values_list("item", "item__writers", "batch__author"))

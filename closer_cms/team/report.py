@@ -13,7 +13,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from closer_cms.core.sources import HEADER
+from closer_cms.core.sources import HEADER, QUESTION
 from closer_cms.library.formats import all_formats
 from closer_cms.library.models import DELETION_HASH, Document, Revision
 from closer_cms.releases.models import Release
@@ -145,7 +145,7 @@ class Report:
                 identity = credit["format"], credit["id"]
                 if self.document is None or identity == self.document.identity:
                     for key in credit["people"]:
-                        if not key.startswith(HEADER):
+                        if key.startswith(f"{QUESTION}/"):  # others name a header, or a change of no words
                             yield (identity, key), moment, lead
 
     def _of_document(self, rows: Any) -> Any:

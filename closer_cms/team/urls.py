@@ -21,6 +21,7 @@ urlpatterns = [
     path("report/csv/", report.ReportDownload.as_view(), name="report_csv"),
     path("guide/", guides.GuidePage.as_view(), name="guide"),
     path("formats/", formats.FormatsPage.as_view(), name="formats"),
+    path("threads/", threads.OpenThreadsPage.as_view(), name="threads"),
     path("items/<int:pk>/comments/", threads.CommentPage.as_view(), name="comment"),
     path("work/", assignments.AssignmentsPage.as_view(), name="assignments"),
     path("work/<str:kind>/<int:pk>/assign/", assignments.AssignPage.as_view(), name="assign"),

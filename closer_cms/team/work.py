@@ -14,7 +14,7 @@ from closer_cms.review.models import Batch, Entry, Verdict
 from closer_cms.review.queue import marks_to_fix
 from closer_cms.team.models import Assignment
 
-MODELS: dict[str, type[Document | Batch | Item]] = {"document": Document, "batch": Batch, "fix": Item}
+MODELS: dict[str, Any] = {"document": Document, "batch": Batch, "fix": Item}
 ROLES = {"batch": Role.REVIEWER, "fix": Role.EDITOR}
 
 

@@ -8,6 +8,7 @@ def routes(it):
         Route("team:report_csv", [], TEAM),
         Route("team:guide", [], TEAM, LEAD, typed={"text": "Be bold"}),
         Route("team:formats", [], LEAD, LEAD),
+        Route("team:threads", [], TEAM),
         Route("team:comment", [it.marked], TEAM, TEAM, typed={"comment": "Why?"}),
         Route("team:assignments", [], TEAM),
         Route("team:assign", ["document", it.draft], TEAM, TEAM, typed={"person": it.writer.id}),

@@ -43,7 +43,7 @@ class WorkMixin(RoleView):
 
 class AssignForm(ActionForm):
     stamp = forms.CharField(widget=forms.HiddenInput, required=False)
-    person = forms.ModelChoiceField(None, label="Who has it", empty_label="Nobody", required=False)
+    person = forms.ModelChoiceField(members(), label="Who has it", empty_label="Nobody", required=False)
     due_on = forms.DateField(
         label="Due", widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), required=False
     )

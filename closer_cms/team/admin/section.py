@@ -13,6 +13,7 @@ from closer_cms.team.admin.lookups import row_named
 TABS = {
     "Activity": "team:activity",
     "Report": "team:report",
+    "Open threads": "team:threads",
     "Who has what": "team:assignments",
     "Guide": "team:guide",
 }

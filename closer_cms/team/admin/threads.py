@@ -1,10 +1,11 @@
-"""An item's threads, with the form for one comment."""
+"""An item's threads with the form for one comment, and the list of those that are open."""
 
 from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -16,9 +17,12 @@ from closer_cms.site.forms import ActionForm, TextField
 from closer_cms.site.pages import FormPage
 from closer_cms.team.actions.threads import comment, set_resolved
 from closer_cms.team.admin.lookups import row_named
+from closer_cms.team.admin.section import TeamPage
 from closer_cms.team.members import members
-from closer_cms.team.models import Thread
-from closer_cms.team.threads import threads_on
+from closer_cms.team.models import Comment, Thread
+from closer_cms.team.threads import last_words, threads_on
+
+PER_PAGE = 50
 
 
 class CommentForm(ActionForm):
@@ -82,12 +86,12 @@ class CommentPage(FormPage):
     def act(self, form: CommentForm) -> str:
         if self.thread and (deed := self.request.POST.get("do")) in ("resolve", "reopen"):
             set_resolved(self.actor, self.thread, deed == "resolve")
-            return self.next_url(f"{self.item.get_absolute_url()}#thread-{self.thread.pk}")
+            return self.next_url(self.thread.get_absolute_url())
         made = comment(self.actor, self.thread or self.mark or self.item, form.cleaned_data["comment"])
         if made.strangers:
             names = listed((f"@{name}" for name in made.strangers[:5]), "or")
             self.warning = f"Your comment is saved, but nobody in the team is called {names}."
-        return self.next_url(f"{self.item.get_absolute_url()}#thread-{made.comment.thread_id}")
+        return self.next_url(made.comment.thread.get_absolute_url())
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         response = super().post(request, *args, **kwargs)
@@ -102,3 +106,19 @@ class CommentPage(FormPage):
             messages.warning(request, self.warning)
         self.succeed("Saved.")
         return response
+
+
+class OpenThreadsPage(TeamPage):
+    heading = "Open threads"
+    template_name = "team/open_threads.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        comments = last_words()
+        if self.document:
+            comments = comments.filter(thread__item__document=self.document)
+        if "mine" in self.request.GET:
+            comments = comments.filter(
+                thread__in=Comment.objects.filter(author=self.actor.user).values("thread")
+            )
+        page = Paginator(comments, PER_PAGE).get_page(self.request.GET.get("page"))
+        return super().get_context_data(page=page, **kwargs)

@@ -182,7 +182,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("topic", models.CharField(max_length=120)),
-                ("details", models.JSONField(default=dict, help_text="A release's name, or a due date.")),
+                (
+                    "details",
+                    models.JSONField(default=dict, help_text="A release's name, a due date, or a note."),
+                ),
                 ("made_at", models.DateTimeField(auto_now_add=True)),
                 ("read_at", models.DateTimeField(null=True)),
                 (

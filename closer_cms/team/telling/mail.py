@@ -17,7 +17,8 @@ from closer_cms.team.models import MailChoice, Message, Notice, Unmailed
 from closer_cms.team.telling.outbox import queue
 from closer_cms.team.telling.text import defused, link_to, on_one_line
 
-Kind, Pace = Notice.Kind, MailChoice.Pace
+Kind = Notice.Kind
+Pace = MailChoice.Pace
 
 DIGEST_TIME = time(8)
 # Verdicts come one by one. Their mail waits until the batch is finished, or none has come for this long.

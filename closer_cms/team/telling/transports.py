@@ -37,7 +37,7 @@ def _mail(message: Message) -> None:
     if not settings.SENDS_MAIL:
         raise Undelivered("CLOSER_EMAIL_URL is not set.")
     # Looked up for each try, so that mending a wrong address frees what is stuck.
-    person = members().filter(pk=message.person_id).exclude(email="").first()
+    person = members().filter(pk=message.person_id or 0).exclude(email="").first()
     if not person:
         raise Undelivered(f"{message.person} has no mail address, or has left the team.")
     headers = {"Message-ID": f"<{message.key}@closer-cms.invalid>", "Auto-Submitted": "auto-generated"}

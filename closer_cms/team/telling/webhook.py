@@ -13,7 +13,10 @@ from closer_cms.core.canonical import JsonObject
 from closer_cms.core.values import counted, listed, quoted
 from closer_cms.events.models import Event
 from closer_cms.library.models import Document
+from closer_cms.releases.models import Release
+from closer_cms.releases.snapshot import entries_of
 from closer_cms.review.models import Batch
+from closer_cms.storage.among import among
 from closer_cms.team.models import Message
 from closer_cms.team.telling.outbox import queue
 from closer_cms.team.telling.text import defused, link_to, on_one_line
@@ -66,13 +69,27 @@ def _finished(event: Event) -> News:
 
 def _released(event: Event) -> News:
     name, earlier = event.details["name"], event.details.get("rolls_back_to")
-    documents = list(Document.objects.in_bulk(event.details["documents"]).values())
-    titles = [quoted(str(document)) for document in documents[:MOST_NAMED]]
-    titles += [f"{len(documents) - MOST_NAMED} more"] if len(documents) > MOST_NAMED else []
-    back = f", which goes back to {earlier}" if earlier else ""
-    sentence = f"{name_of(event.actor)} released {name}{back}{': ' if titles else ''}{listed(titles)}."
-    facts = {"release": name, "rolls_back_to": earlier, "documents": list(map(_described, documents))}
+    held = entries_of(Release.objects.get(name=name))
+    changed = Document.objects.filter(pk__in=among(event.details["documents"]))
+    shipped = [document for document in changed if document.identity in held]
+    withdrawn = [document for document in changed if document.identity not in held]
+    sentence = (
+        f"{name_of(event.actor)} released {name}{f', which goes back to {earlier}' if earlier else ''}"
+        f"{f': {_titles(shipped)}' if shipped else ''}."
+        f"{f' Taken out of the app: {_titles(withdrawn)}.' if withdrawn else ''}"
+    )
+    facts = {
+        "release": name,
+        "rolls_back_to": earlier,
+        "documents": list(map(_described, shipped)),
+        "withdrawn": list(map(_described, withdrawn)),
+    }
     return sentence, reverse("releases:release", args=[name]), facts
+
+
+def _titles(documents: list[Document]) -> str:
+    titles, rest = [quoted(str(document)) for document in documents[:MOST_NAMED]], documents[MOST_NAMED:]
+    return listed([*titles, f"{len(rest)} more"] if rest else titles)
 
 
 def _described(document: Document) -> JsonObject:

@@ -15,7 +15,7 @@ from closer_cms.accounts.roles import actor_of
 from closer_cms.library.models import Document, Item
 from closer_cms.review.models import Batch
 from closer_cms.team.guides import guides_for
-from closer_cms.team.inbox import unread_count
+from closer_cms.team.inbox import MOST_COUNTED, unread_count
 from closer_cms.team.manual import help_url
 from closer_cms.team.members import MENTION
 from closer_cms.team.models import Assignment, Comment, Message
@@ -40,7 +40,8 @@ def team_links(context: Context) -> dict[str, Any]:
     if not request or not (actor := actor_of(request)).roles or not actor.user:
         return {}
     page = request.resolver_match.view_name if request.resolver_match else ""
-    return {"unread": unread_count(actor.user), "help_url": help_url(page)}
+    unread = unread_count(actor.user)
+    return {"unread": f"{MOST_COUNTED}+" if unread > MOST_COUNTED else unread, "help_url": help_url(page)}
 
 
 @register.inclusion_tag("team/threads.html", takes_context=True)
