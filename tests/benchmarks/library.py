@@ -7,6 +7,7 @@ from packs.actions.sample_gate import draw_sample, find_fun
 from packs.rules.questions import DAY_TAGS
 from tests.benchmarks.baseline.models import FlatQuestion
 from tests.packs.made_up import daily_pack, pack
+from tests.packs.steps import replan
 from tests.support import import_json, pass_review, release_all
 
 chance = random.Random(0)
@@ -55,3 +56,10 @@ def add_daily_pack(editor, reviewer):
         for drawn in draw.questions.all():
             find_fun(reviewer, draw, Seen.now(drawn.item))
     return daily
+
+
+def add_pack_of(size, lead):
+    """With room for more."""
+    first = import_json(lead, pack(1, 0, f"among_{size}"))
+    replan(lead, first, total=2 * size, premium=2 * size, reason="Large")
+    return import_json(lead, worded(pack(size, 0, first.key)), overwrite=True)

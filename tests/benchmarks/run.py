@@ -1,9 +1,13 @@
+import os
 import re
 import shutil
 import statistics
+import subprocess
+import sys
 import time
 from collections import defaultdict
 from contextlib import contextmanager
+from importlib.resources import files
 from pathlib import Path
 
 from django.conf import settings
@@ -14,7 +18,7 @@ from django.urls import reverse
 
 from closer_cms.accounts.roles import Role
 from closer_cms.core.progress import with_progress
-from tests.benchmarks.library import add_daily_pack, grow_to
+from tests.benchmarks.library import add_daily_pack, add_pack_of, grow_to
 from tests.benchmarks.steps import KEY, Steps
 from tests.support import item_of, make_actor
 from tests.system.installation import Installation
@@ -23,16 +27,25 @@ SMALL, LARGE = 5_000, 50_000
 ROUNDS = 15
 
 GOALS = [
-    ("list 50 questions", "list", "plain_list", 1.5),
-    ("open a question", "open", "plain_form", 2.5),
-    ("save a question", "save", "plain_save", 4),
-    ("record one verdict", "verdict", "plain_save", 2),
-    ("pack page", "pack_page", "plain_list", 4),
-    ("batch page", "batch_page", "plain_list", 4),
+    ("list 50 questions", "list", "plain_list", 1),
+    ("open a question", "open", "plain_form", 1),
+    ("save a question", "save", "plain_save", 2),
+    ("record one verdict", "verdict", "plain_save", 1.5),
+    ("pack page", "pack_page", "plain_list", 1.5),
+    ("batch page", "batch_page", "plain_list", 2),
     ("home page", "home_page", "plain_list", 4),
-    ("import 511 rows", "import_sheet", "plain_import", 1),
-    ("release the 511 pack", "release", "plain_list", 10),
+    ("import 511 rows", "import_sheet", "plain_import", 0.6),
+    ("release the 511 pack", "release", "plain_list", 4),
 ]
+PACK_SIZES = (100, 5_000)
+
+BARE_ADMIN = """
+import django
+from django.conf import settings
+apps = "admin auth contenttypes sessions messages staticfiles".split()
+settings.configure(INSTALLED_APPS=[f"django.contrib.{app}" for app in apps])
+django.setup()
+"""
 
 
 class Stopwatch:
@@ -82,6 +95,39 @@ def peak_megabytes(steps):
         return status.exists() and int(re.search(r"VmHWM:\s+(\d+)", status.read_text())[1]) // 1024
 
 
+def compare_pack_sizes(watch, steps):
+    """A save through the form, in two packs that differ only in size."""
+    packs = {size: add_pack_of(size, steps.lead) for size in PACK_SIZES}
+    print(
+        "\n| Step | "
+        + " | ".join(f"Among {size:,}" for size in packs)
+        + " | Ratio | Goal |\n|---|---|---|---|---|"
+    )
+    for title, step in (("reword a question", "reword_in"), ("write a new one", "write_in")):
+        for _ in range(ROUNDS + 1):
+            for size, pack in packs.items():
+                watch.label = step, size
+                getattr(steps, step)(pack)
+        few, many = (watch.milliseconds(step, size) for size in packs)
+        print(
+            f"| {title} | {few:.0f} ms | {many:.0f} ms | {many / few:.2f}{', a miss' * (many > 3 * few)} | 3 |"
+        )
+
+
+def compare_start_ups(watch):
+    sample = files("packs") / "samples" / "date_night.json"
+    commands = {"validate": ["manage.py", "validate", str(sample)], "bare": ["-c", BARE_ADMIN]}
+    variables = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    for _ in range(ROUNDS + 1):
+        for name, arguments in commands.items():
+            watch.label = name, None
+            with watch.timed():
+                subprocess.run([sys.executable, *arguments], env=variables, check=True, capture_output=True)
+    ours, bare = (watch.milliseconds(name, None) for name in commands)
+    ratio = f"{ours / bare:.2f}{', a miss' * (ours > 2 * bare)}"
+    print(f"| `validate` as a process | {ours:.0f} ms | {bare:.0f} ms | {ratio} | 2 | |")
+
+
 def main():
     call_command("migrate", run_syncdb=True, verbosity=0)
     editor, reviewer = make_actor("editor", is_superuser=True), make_actor("reviewer", Role.REVIEWER)
@@ -119,4 +165,7 @@ def main():
         )
     small, large = (watch.milliseconds("look_alikes", size) for size in databases)
     print(f"| look-alikes for a batch | {small:.0f} ms | | | | {large / small:.2f} |")
+    compare_start_ups(watch)
     print(f"\nPeak memory of the server at {LARGE:,} questions: {peak_megabytes(steps) or 'unknown'} MB")
+    use(databases[SMALL])
+    compare_pack_sizes(watch, steps)

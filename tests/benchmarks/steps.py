@@ -15,13 +15,14 @@ from django.urls import reverse
 from closer_cms.accounts.roles import Actor
 from closer_cms.library.actions.restore import delete_document
 from closer_cms.library.models import Document
-from closer_cms.review.actions.verdicts import Seen
+from closer_cms.review.actions.verdicts import Seen, withdraw
 from packs.actions.import_sheet import NewPack, SheetImport, import_sheet
 from packs.admin.editor_parts import to_editor
 from packs.rules.plan import DAILY_ID
 from tests.benchmarks.baseline.models import FlatQuestion
 from tests.benchmarks.baseline.site import FlatResource
 from tests.benchmarks.library import flat_row
+from tests.packs.made_up import new_question
 from tests.support import contents_of, item_of, release_all
 
 KEY = "daily_friday_030"
@@ -85,12 +86,25 @@ class Steps:
         original = item_of(self.daily, KEY).label
         for text in (f"Take {next(serial)}?", original):
             item = item_of(self.daily, KEY)
-            values = item.content | {"text": text, "tags": "", "day": "friday", "stamp": item.stamp}
-            values["options"] = json.dumps(to_editor("options", item.content["options"]))
-            self.post(self.editor, item.get_absolute_url(), urlencode(values), 302)
+            self.save_form(item.get_absolute_url(), item.content, text=text, day="friday", stamp=item.stamp)
+
+    def reword_in(self, pack):
+        item = item_of(pack, f"{pack.key}_050")
+        self.save_form(item.get_absolute_url(), item.content, text=f"Take {next(serial)}?", stamp=item.stamp)
+
+    def write_in(self, pack):
+        self.save_form(reverse("packs:write", args=[pack.pk]), new_question(f"Take {next(serial)}?"))
+
+    def save_form(self, url, question, **typed):
+        values = question | {"tags": "", "options": json.dumps(to_editor("options", question["options"]))}
+        press = {
+            "csrfmiddlewaretoken": f"{next(serial):064}"
+        }  # as a browser's, it is guarded against repeats
+        self.post(self.editor, url, urlencode(values | typed | press), 302)
 
     def verdict(self):
         item = item_of(self.daily, KEY)
+        withdraw(self.lead, item.verdicts.approvals().last())
         values = urlencode({"approve": Seen.now(item)})
         assert self.post(self.reviewer, item.entries.get().batch.get_absolute_url(), values, 200).json()[
             "given"

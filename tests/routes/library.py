@@ -17,7 +17,7 @@ def routes(it):
         Route("library:session", [], TEAM),
         Route("library:deleted", [], EDITORS),
         Route("library:download_draft", [it.pack], EDITORS),
-        Route("library:delete_document", [it.draft], changes=EDITORS),
+        Route("library:delete_document", [it.draft], EDITORS, EDITORS),
         Route("library:document_history", [it.pack], TEAM),
         Route("library:item_history", [it.question], TEAM),
         Route("library:change", [it.last_change], TEAM),
