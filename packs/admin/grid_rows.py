@@ -42,12 +42,12 @@ class Column:
 
 
 def columns_for(questions: Sequence[Item], plans: Iterable[Plan]) -> list[Column]:
-    """The type, the words, then the other choices and the tags. Ids and numbers are left to the form."""
+    """Type, text and options, then choices and tags, then the rarer labels. Ids and numbers are the form's."""
     plans = list(plans)
     types = {kind for plan in plans for kind in plan.allowed_types} | {q.facets["type"] for q in questions}
     most = max([max(OPTION_COUNTS), *(len(as_list(q.content.get("options"))) for q in questions)])
     columns = []
-    for each in sorted(FIELDS, key=lambda each: not each.is_words):
+    for each in sorted(FIELDS, key=lambda each: (bool(each.part), not each.is_words)):
         is_shown = each.kind is not Kind.WHOLE_NUMBER and (each.is_words or each.kind is not Kind.TEXT)
         if is_shown and types & set(each.types):
             indexes = range(min(most, MOST_OPTION_COLUMNS)) if each.kind is Kind.OPTIONS else [None]

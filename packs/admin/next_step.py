@@ -8,6 +8,7 @@ from django.urls import reverse
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.values import counted
 from closer_cms.library.models import Shelf
+from closer_cms.releases.outlook import Outlook
 from closer_cms.releases.readiness import Readiness
 from closer_cms.review.state import State
 from packs.rules.counts import Tally
@@ -17,16 +18,18 @@ from packs.rules.questions import ACCESSES
 @dataclass(frozen=True)
 class Step:
     why: str
-    label: str = ""
-    url: str = ""
+    label: str
+    url: str
+    """Empty where the step is somebody else's."""
+
     is_a_post: bool = False
 
 
-def next_step(actor: Actor, readiness: Readiness, counts: list[Tally]) -> Step | None:
+def next_step(actor: Actor, outlook: Outlook, counts: list[Tally]) -> Step | None:
     """The most pressing step that this person can take, or else what the pack waits for."""
-    if actor.is_editor and (step := next(_editing_steps(readiness, counts), None)):
+    if actor.is_editor and (step := next(_editing_steps(outlook.readiness, counts), None)):
         return step
-    return next(_later_steps(actor, readiness), None)
+    return next(_later_steps(actor, outlook), None)
 
 
 def _editing_steps(readiness: Readiness, counts: list[Tally]) -> Iterator[Step]:
@@ -77,26 +80,20 @@ def _editing_steps(readiness: Readiness, counts: list[Tally]) -> Iterator[Step]:
         yield Step(_against_the_plan(each), "Add questions", reverse("packs:import_sheet", args=[pack]))
 
 
-def _later_steps(actor: Actor, readiness: Readiness) -> Iterator[Step]:
-    document, review = readiness.contents.document, readiness.progress.review
-    if review.waiting:
-        batches = set(review.waiting.values())
+def _later_steps(actor: Actor, outlook: Outlook) -> Iterator[Step]:
+    document, readiness = outlook.document, outlook.readiness
+    prepare = f"{reverse('releases:prepare')}#document-{document.pk}"
+    if actor.is_lead and outlook.split and outlook.split.going_count:
+        yield Step(outlook.split.summary, "Ship the approved changes", prepare)
+    if batches := set(readiness.progress.review.waiting.values()):
         why = f"{counted(len(batches), 'batch waits', 'batches wait')} for review."
-        yield (
-            Step(why, "Review", reverse("review:batch", args=[min(batches)]))
-            if actor.is_reviewer
-            else Step(why)
-        )
+        yield Step(why, "Review", reverse("review:batch", args=[min(batches)]) if actor.is_reviewer else "")
     for blocker in readiness.blockers:
         is_on_this_page = blocker.url.partition("#")[0] == document.get_absolute_url()
-        yield Step(blocker.message) if is_on_this_page else Step(blocker.message, "Go there", blocker.url)
-    if document.released_version != document.version:
-        why = "The pack is valid and approved."
-        yield (
-            Step(why, "Prepare a release", reverse("releases:prepare"))
-            if actor.is_lead
-            else Step(f"{why} A lead can release it.")
-        )
+        yield Step(blocker.message, "Go there", "" if is_on_this_page else blocker.url)
+    if not (outlook.in_app.is_up_to_date or outlook.rolled_back or outlook.is_withdrawn):
+        why = "The pack is valid and approved, so a lead can release it."
+        yield Step(why, "Prepare a release", prepare if actor.is_lead else "")
 
 
 def _against_the_plan(tally: Tally) -> str:

@@ -31,8 +31,8 @@ HEADER_FIELDS = ("id", "title", "description", "research_note")
 POLICY_LABELS = {
     "question_type_policy": "Single choice only",
     "review_policy": "Batches by weekday, and a sample gate before each release",
-    "patch_policy": "Shipped questions change only while marked, within the mark's scope",
-    "mass_rewrite_policy": "A mass rewrite needs more than 60% marked for one reason",
+    "patch_policy": "Shipped questions change only once sent back, and only as far as was asked",
+    "mass_rewrite_policy": "A mass rewrite needs more than 60% sent back for one reason",
 }
 
 

@@ -58,7 +58,7 @@ class PackPage(DocumentPage):
         counts, review = tallies([item.content for item in live], plan), self.readiness.progress.review
         return super().get_context_data(
             plan=plan,
-            next_step=None if self.document.is_deleted else next_step(self.actor, self.readiness, counts),
+            next_step=None if self.document.is_deleted else next_step(self.actor, self.outlook, counts),
             rows=[Row(item, review.state_of(item)) for item in live[:QUESTIONS_SHOWN]],
             size=len(live),
             bench_size=len(self.contents.on(Shelf.BENCH)),

@@ -14,6 +14,7 @@ from django.http import HttpRequest
 from closer_cms.accounts.roles import name_of
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Document, Item, Shelf
+from closer_cms.releases.in_app import changed_since_release
 from closer_cms.review.reasons import reasons_of_format
 from closer_cms.review.state import State, in_state, marked_for
 from closer_cms.site.forms import with_stored
@@ -88,14 +89,13 @@ class Filters:
             Filter("tag", "Tag", {tag: tag for tag in sorted(tags)}, _tagged, is_offered=bool(tags)),
             Filter("writer", "Writer", writers, _written_by, is_offered=bool(writers)),
             Filter("mine", "Owner", {"yes": "Mine"}, self._mine, "Anybody"),
+            Filter("release", "Release", {"changed": "Changed since the release"}, _changed),
             Filter("reason", "Sent back as", reasons_of_format(FORMAT).labels, marked_for),
             Filter("state", "Review", {**dict(State.choices), FAULTY: "With errors"}, _in_review),
             Filter(
                 "rule", "Rule", {rule.id: rule.id for rule in book.RULES.rules}, _breaking, is_offered=False
             ),
-            Filter(
-                "hint", "Hint", {"any": "With any hint", **dict(hint_choices())}, with_hint, "With or without"
-            ),
+            Filter("hint", "Hint", {"any": "With any hint", **dict(hint_choices())}, with_hint, "Either way"),
         ]
 
     def value_of(self, name: str) -> str:
@@ -162,6 +162,10 @@ def _tagged(questions: Questions, tag: str) -> Questions:
 
 def _written_by(questions: Questions, pk: str) -> Questions:
     return questions.filter(writers__regex=f"[^0-9]{pk}[^0-9]")
+
+
+def _changed(questions: Questions, value: str) -> Questions:
+    return changed_since_release(questions)
 
 
 def _in_review(questions: Questions, state: str) -> Questions:

@@ -15,6 +15,7 @@ from closer_cms.core.findings import Finding
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import QUESTION
 from closer_cms.library.models import Document, Item, Shelf
+from closer_cms.review.models import Scope
 from closer_cms.review.state import Review
 from closer_cms.site.pages import Button
 from closer_cms.workspace.admin.items import ItemForm, ItemPage
@@ -141,6 +142,8 @@ class QuestionPage(ItemPage):
         else:
             preview_url = reverse("packs:preview_new", args=[self.pack.pk])
         context |= {"content": form.start, "preview_url": preview_url}
+        if marks := context.get("marks"):
+            context["is_to_be_replaced"] = marks[-1].scope == Scope.DELETE_OR_REPLACE
         if self.replacing:
             context["marks"] = Review.of([self.replacing]).marks.get(self.replacing.pk)
         if form.is_bound and (self.lacks_room or self.request.POST.get("other")):

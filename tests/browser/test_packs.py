@@ -25,6 +25,11 @@ def follow(page, name):
     page.wait_for_load_state()
 
 
+def choose(page, menu, name):
+    page.get_by_text(menu, exact=True).click()
+    follow(page, name)
+
+
 def write(page, kind, text, options=()):
     page.get_by_label(kind, exact=True).check()
     page.get_by_label("Question", exact=True).fill(text)
@@ -42,7 +47,7 @@ def test_a_pack_goes_from_nothing_to_a_valid_download(page_of, lead, reviewer, c
     follow(page, "New pack")
     page.get_by_label("Title").fill("Late Snacks")
     save(page)
-    follow(page, "Write a question")
+    choose(page, "Edit", "Write a question")
     write(page, "Multiple choice", "Which of these are we ordering?", OPTIONS)
     expect(page.locator("#preview")).to_contain_text("Ice cream")
     save(page, "Save and add another")
@@ -63,7 +68,7 @@ def test_a_pack_goes_from_nothing_to_a_valid_download(page_of, lead, reviewer, c
         namer = Namer(draft)
         for number in range(45):
             draft.add(namer.named(new_question(f"Fig or plum, take {number}?", "this_or_that", "free")))
-    follow(page, "Write a question")
+    choose(page, "Edit", "Write a question")
     write(page, "Single choice", "Who gets the last bite?", OPTIONS)
     page.get_by_label("Access").select_option("free")
     save(page)
@@ -71,11 +76,15 @@ def test_a_pack_goes_from_nothing_to_a_valid_download(page_of, lead, reviewer, c
     expect(page.get_by_label("Question", exact=True)).to_have_value("Who gets the last bite?")
     expect(page.get_by_label("Option", exact=True).last).to_have_value("Ice cream")
     page.get_by_label("Make room with").select_option(index=1)
+    with page.expect_navigation():
+        page.get_by_label("Tags").press("Enter")  # a plain Save, which benches nothing and keeps the choice
+    expect(page.get_by_label("Make room with")).not_to_have_value("")
+    assert snacks.items.filter(shelf="live").count() == 51
     save(page, "Swap access with it")
     expect(page.locator(".messagelist")).to_contain_text("late_snacks_006 is now premium")
 
-    save(page, "Submit 52 for review")
-    follow(page, "52 items are in review")
+    save(page, "Submit for review")
+    follow(page, "in review")
     expect(page.locator("#tally")).to_contain_text("51 waiting")
     page.keyboard.press("a")
     expect(page.locator("#trouble")).to_contain_text("someone else has to approve")
@@ -134,6 +143,16 @@ def test_switching_type_keeps_what_was_typed_and_errors_stand_at_their_input(pag
     assert [option.input_value() for option in options.all()] == ["Me", "", "You", "me!"]
     assert [option.get_attribute("aria-invalid") for option in options.all()] == [None, None, None, "true"]
     expect(page.locator("[data-field=options]")).to_contain_text("4 to 6 options, and this has 3")
+
+
+def test_unrelated_words_on_a_shipped_option_are_asked_about(page_of, lead):
+    treats, page = import_json(lead, pack(), shipped=True), page_of(lead)
+    page.goto(item_of(treats, "treats_001").get_absolute_url())
+    page.get_by_label("Option", exact=True).first.fill("Skydiving at dawn")
+    save(page)
+    page.get_by_label("A new answer.").check()
+    save(page)
+    assert item_of(treats, "treats_001").content["options"][0]["id"] == "skydiving_at_dawn"
 
 
 def test_save_and_add_another_keeps_the_weekday(page_of, editor):

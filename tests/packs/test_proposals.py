@@ -125,7 +125,8 @@ class TestTrim:
 
 def test_the_pack_page_offers_one_next_step_from_import_to_release(client, client_of, lead, editor, reviewer):
     def step(client=client):
-        return client.get(treats.get_absolute_url()).context["next_step"].label
+        offered = client.get(treats.get_absolute_url()).context["next_step"]
+        return offered.url and offered.label
 
     data = pack(5, free=0)
     for each in data["questions"][:2]:

@@ -2,10 +2,11 @@ import pytest
 from django.urls import reverse
 
 from closer_cms.library.models import Shelf
+from packs.ranking.models import Column, Figure
 from tests.markup import Markup
 from tests.packs.made_up import daily_pack, pack, pack_of, question
 from tests.packs.steps import edit
-from tests.support import import_json, item_of, mark_item
+from tests.support import import_json, item_of, mark_item, release_all
 
 LIST = "/admin/packs/question/"
 
@@ -78,6 +79,24 @@ def test_filters_by_tag_writer_hint_and_reason(editor, lead, reviewer, listed):
     assert listed(tag="cosy") == ["treats_001"]
     assert listed(writer=lead.id) == listed(hint="content.therapy") == ["treats_002"]
     assert listed(reason="chores") == ["treats_003"]
+
+
+def test_changed_since_the_release(lead, listed):
+    treats = import_json(lead, pack(), shipped=True)
+    release_all(lead)
+    edit(lead, treats, "treats_002", depth="deep")
+    edit(lead, treats, "treats_003", shelf=Shelf.REMOVED)
+    assert listed(release="changed") == ["treats_002"]
+    assert listed(release="changed", shelf="any") == ["treats_002", "treats_003"]
+
+
+def test_the_apps_figures_are_columns_that_sort(client, editor, listed):
+    treats, skips = import_json(editor, pack(3)), Column.objects.create(name="Skips")
+    for key, value in (("treats_001", 9), ("treats_003", 1204)):
+        Figure.objects.create(column=skips, item=item_of(treats, key), value=value)
+    assert listed(o=f"-{skips.alias}") == ["treats_003", "treats_001", "treats_002"]
+    assert listed(o=skips.alias) == ["treats_001", "treats_003", "treats_002"]
+    assert 'data-name="Skips">1,204<' in client.get(LIST).text
 
 
 def test_a_value_that_is_gone_matches_nothing_and_can_be_lifted(client, editor):

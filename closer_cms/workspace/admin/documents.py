@@ -20,10 +20,8 @@ from closer_cms.library.format import Format
 from closer_cms.library.formats import format_for
 from closer_cms.library.models import Document, Shelf
 from closer_cms.library.pages import DocumentMixin, trail_to
-from closer_cms.releases.candidates import Candidate
-from closer_cms.releases.models import Release
+from closer_cms.releases.outlook import Outlook
 from closer_cms.releases.readiness import Readiness
-from closer_cms.releases.snapshot import snapshots_in
 from closer_cms.site.pages import Button, ListAdmin, Page, download
 from closer_cms.team.admin.mine import MineFilter
 
@@ -40,6 +38,11 @@ class RuleGroup:
     findings: list[Fault]
     url: str
     """Of a list of the questions that have them, where the format has one."""
+
+    @property
+    def is_folded(self) -> bool:
+        """One finding needs no heading, and nor do those about the whole document."""
+        return len(self.findings) > 1 and any(fault.item for fault in self.findings)
 
     @property
     def shown(self) -> list[Fault]:
@@ -105,12 +108,9 @@ class DocumentPage(DocumentMixin, Page):
     def readiness(self) -> Readiness:
         return Readiness.of(self.contents)
 
-    def is_as_released(self) -> bool:
-        if self.document.released_version in (None, self.document.version):
-            return self.document.released_version is not None
-        identity = self.document.identity
-        released = snapshots_in(Release.objects.defer("credits").first(), [identity]).get(identity)
-        return not self.readiness.blockers and Candidate(self.readiness, released).is_unchanged
+    @cached_property
+    def outlook(self) -> Outlook:
+        return Outlook(self.readiness)
 
     @cached_property
     def findings(self) -> list[Fault]:
