@@ -104,7 +104,8 @@ class Steps:
 
     def verdict(self):
         item = item_of(self.daily, KEY)
-        withdraw(self.lead, item.verdicts.approvals().last())
+        approval = item.verdicts.approvals().last()
+        withdraw(Actor.of(approval.reviewer), approval)
         values = urlencode({"approve": Seen.now(item)})
         assert self.post(self.reviewer, item.entries.get().batch.get_absolute_url(), values, 200).json()[
             "given"
