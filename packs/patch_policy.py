@@ -1,7 +1,7 @@
 """`fix_marked_ids_only`: what the app has changes only where, and as far as, a reviewer asked."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.core.findings import Finding
@@ -12,9 +12,11 @@ from closer_cms.library.format.reviewing import Aspect
 from closer_cms.library.models import Item, Shelf
 from closer_cms.review.models import Scope, Verdict
 from closer_cms.storage.among import among
-from packs.models import RewriteUnlock
 from packs.rules.book import PATCH_POLICY
 from packs.rules.questions import METADATA, PARTS, day_of
+from packs.unlocks import active_unlocks, unlocked_days
+
+__all__ = ["ASPECT_OF_KEY", "active_unlocks", "changed_keys", "check_patches", "check_replacements"]
 
 ASPECT_OF_KEY = {
     "text": Aspect.PROMPT,
@@ -23,26 +25,16 @@ ASPECT_OF_KEY = {
 }
 
 
-def active_unlocks(packs: Sequence[int]) -> list[RewriteUnlock]:
-    unlocks = RewriteUnlock.objects.filter(pack__in=packs).select_related("pack", "lead")
-    # Not in SQL: before a first release both versions are NULL, which it does not take for equal.
-    return [unlock for unlock in unlocks if unlock.released_version == unlock.pack.released_version]
-
-
-def _unlocked_days(pack: Contents) -> set[str]:
-    return {each.day for each in pack.cohort.look_up(active_unlocks) if each.pack_id == pack.document.pk}
-
-
 def check_patches(draft: Draft) -> Iterator[Finding]:
     """Reads the whole pack only for a change that brings a question in, or gives it another day or access."""
-    unlocked = _unlocked_days(draft)
+    unlocked = unlocked_days(draft)
     if "" in unlocked:
         return
     patched = [
         (edit.item, edit.before)
         for edit in draft.edits
         if edit.before and edit.item.has_shipped and not edit.item.is_header
-        if day_of(edit.item.shipped) not in unlocked
+        if day_of(edit.item.shipped) not in unlocked and not edit.item.shipped_with_errors
     ]
     marks = Verdict.objects.binding_marks().filter(item__in=among(item.pk for item, _ in patched))
     scopes = {pk: Scope(scope) for pk, scope in marks.values_list("item", "scope")}
@@ -60,7 +52,7 @@ def _takes_a_slot(edit: Edit) -> bool:
 
 def check_replacements(pack: Contents) -> Iterator[Fault]:
     """For a release, since a question may have come in before the one that it replaces went."""
-    unlocked = _unlocked_days(pack)
+    unlocked = unlocked_days(pack)
     for item, finding in _misfits(pack, unlocked) if "" not in unlocked else ():
         yield from Fault.on(item, [finding])
 

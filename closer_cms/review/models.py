@@ -10,10 +10,12 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 
 from closer_cms.accounts.roles import name_of
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.findings import Place
 from closer_cms.core.sources import HEADER
 from closer_cms.library.fields import ExactJSONField
 from closer_cms.library.format import Format
-from closer_cms.library.format.reviewing import Aspect
+from closer_cms.library.format.reviewing import Aspect, with_texts
 from closer_cms.library.formats import format_for
 from closer_cms.library.models import DELETION_HASH, Document, Item, Revision, Shelf
 
@@ -265,8 +267,21 @@ class Suggestion(models.Model):
         return self.batch or self.item.document
 
     @property
+    def is_open(self) -> bool:
+        return self.status == Suggestion.Status.OPEN
+
+    @property
     def is_out_of_date(self) -> bool:
         return self.words_hash != self.item.words_hash
+
+    @property
+    def texts(self) -> dict[Place, str]:
+        return {tuple(change["place"]): change["new"] for change in self.changes}
+
+    @property
+    def content(self) -> JsonObject:
+        """The item as accepting would leave it, unless this is out of date."""
+        return with_texts(self.item.content, self.texts)
 
     def would_approve(self, last_verdict: Verdict | None) -> bool:
         """Whether its author could approve the item, and meant to close any mark that is open on it."""

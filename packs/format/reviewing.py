@@ -2,16 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 
+from closer_cms.accounts.roles import Actor
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.core.sources import HEADER
 from closer_cms.library.contents import Contents
-from closer_cms.library.format.reviewing import COMMON_REASONS, Aspect, Doubts, ReviewHooks, Wording, texts_at
+from closer_cms.library.format.reviewing import (
+    COMMON_REASONS,
+    Aspect,
+    Doubts,
+    ReviewHooks,
+    ReviewTask,
+    Wording,
+    texts_at,
+)
 from closer_cms.library.models import Item
 from packs import faults
 from packs.patch_policy import ASPECT_OF_KEY, changed_keys
 from packs.rules.header import plan_of
 from packs.rules.question_checks import check_question
+from packs.sample_tasks import sample_tasks
 
 HEADER_WORDING = {"header/title": "Title", "header/description": "Description"}
 QUESTION_WORDING = {
@@ -64,6 +74,9 @@ class PackReviewing(ReviewHooks):
 
         ranking = rank(items)
         return Doubts({item.pk: ranking.of(item).why for item in ranking.worst_first}, ranking.note)
+
+    def review_tasks(self, actor: Actor) -> Iterable[ReviewTask]:
+        return sample_tasks(actor)
 
     def own_errors(self, header: JsonObject, kind: str, content: JsonObject) -> Iterable[Finding]:
         if kind == HEADER:

@@ -13,7 +13,7 @@ const { approved, marked } = desk.dataset;
 const LABELS = { waiting: "", approved, marked, suggested: "Wording suggested", changed: "Edited since its verdict" };
 const shown = new Set();
 const skipped = new Set();
-const given = [];
+const undoings = [];
 let current;
 
 const isWaiting = (card) => card.dataset.state === "waiting";
@@ -86,7 +86,7 @@ function moveOn() {
 /** `makeBody` runs when the request goes out, since a mark that is still on its way changes `data-seen`. */
 function decide(chosen, state, makeBody, onSaved) {
   const verdicts = chosen.map((card) => ({ card, earlier: card.dataset.state }));
-  given.push(verdicts);
+  undoings.push(() => withdraw(verdicts));
   for (const card of chosen) show(card, state);
   save(makeBody, (answer) => {
     for (const verdict of verdicts) {
@@ -95,11 +95,21 @@ function decide(chosen, state, makeBody, onSaved) {
       const id = answer.given?.[card.dataset.item];
       if (problem) show(card, earlier, problem);
       else if (id) {
-        verdict.undoing = { undo: id };
+        verdict.id = id;
         onSaved?.(id);
       }
     }
   });
+}
+
+function withdraw(verdicts) {
+  for (const verdict of verdicts) {
+    const { card, earlier } = verdict;
+    const undone = card.dataset.state;
+    show(card, earlier);
+    save(() => verdict.id && { undo: verdict.id }, ({ error }) => error && show(card, undone, error));
+  }
+  goTo(verdicts[0].card);
 }
 
 function approve(chosen, extra = []) {
@@ -119,20 +129,24 @@ function sendBack(card, values) {
 /** The dialog stays open until the server has tried the words against the rules. */
 function sendSuggestion(card, values) {
   suggestDialog.isWaiting = true;
-  save(() => [...values, ["suggest", card.dataset.seen]], ({ error, suggestion, html }) => {
+  save(() => [...values, ["suggest", card.dataset.seen]], ({ error, html }) => {
     suggestDialog.isWaiting = false;
     const isOpen = suggestDialog.element.open && suggestDialog.card === card;
     if (error) return isOpen ? suggestDialog.complain(error) : show(card, card.dataset.state, error);
-    const list = card.querySelector("[data-suggestions]");
-    list.querySelector("[data-fresh]")?.remove();
-    list.insertAdjacentHTML("beforeend", html);
-    list.lastElementChild.dataset.fresh = "";
-    given.push([{ card, earlier: card.dataset.state, undoing: { take_back: suggestion }, notice: list.lastElementChild }]);
-    show(card, isWaiting(card) ? "suggested" : card.dataset.state);
+    card.querySelector("[data-mine]")?.remove();
+    card.querySelector("[data-suggestions]").insertAdjacentHTML("beforeend", html);
+    showSuggestions(card);
+    undoings.push(() => commands.takeBack(card));
     if (!isOpen) return;
     suggestDialog.close();
     moveOn();
   });
+}
+
+function showSuggestions(card) {
+  const { state } = card.dataset;
+  const undecided = card.querySelector("[data-suggestion][data-open]") ? "suggested" : "waiting";
+  show(card, ["waiting", "suggested"].includes(state) ? undecided : state);
 }
 
 const commands = {
@@ -161,16 +175,16 @@ const commands = {
     moveOn();
     refresh();
   },
-  undo() {
-    const deeds = "mayUndo" in desk.dataset ? given.pop() ?? [] : [];
-    for (const deed of deeds) {
-      const { card, earlier, notice } = deed;
-      const undone = card.dataset.state;
-      show(card, earlier);
-      save(() => deed.undoing, ({ error }) => (error ? show(card, undone, error) : notice?.remove()));
-    }
-    goTo(deeds[0]?.card);
+  takeBack(card) {
+    const notice = card.querySelector("[data-mine]");
+    save(() => notice && { take_back: notice.dataset.suggestion }, ({ error }) => {
+      if (error) return show(card, card.dataset.state, error);
+      notice.remove();
+      showSuggestions(card);
+    });
+    goTo(card);
   },
+  undo: () => "mayUndo" in desk.dataset && undoings.pop()?.(),
   rest: () => approve(theRest()),
   next: (card) => goTo(visible()[visible().indexOf(card) + 1]),
   previous: (card) => goTo(visible()[visible().indexOf(card) - 1]),

@@ -76,15 +76,17 @@ class SuggestDialog extends Dialog {
     this.form.querySelector("[data-if-own]").hidden = !("own" in card.dataset);
     this.form.querySelector("[data-unless-own]").hidden = "own" in card.dataset;
     this.form.querySelector("[data-if-marked]").hidden = card.dataset.seen.endsWith(":0");
-    this.form.elements.settles_mark.defaultChecked = card.dataset.state !== "marked" && !("unfixed" in card.dataset);
+    const isResubmitted = card.dataset.state !== "marked" && !("unfixed" in card.dataset);
+    this.form.elements.settles_mark.defaultChecked = isResubmitted || !("othersMark" in card.dataset);
   }
 }
 
-function textField([label, text], index) {
+function textField([label, text, suggested], index) {
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const name = `text-${index}`;
-  const input = make("textarea", { name, id: name, defaultValue: text, rows: Math.ceil(text.length / 70) || 1 });
+  const input = make("textarea", { name, id: name, value: text, rows: Math.ceil(text.length / 70) || 1 });
   input.asShown = input.value;
+  input.defaultValue = suggested ?? text;
   const field = make("div", { className: "field" });
   field.append(make("label", { htmlFor: name, textContent: label }), input);
   return field;

@@ -1,6 +1,6 @@
 """Suggesting other words for an item, and accepting or declining them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from django.conf import settings
@@ -185,16 +185,15 @@ def _check_answers(item: Item, content: JsonObject) -> None:
 def _apply(suggestion: Suggestion, summary: str) -> Item:
     """The words are their author's, in the history and among the writers, whoever lets them in."""
     writer = Actor(suggestion.author, frozenset([Role.EDITOR]))
-    changes: Sequence[JsonObject] = suggestion.changes
     with editing(writer, suggestion.item.document, summary, only=[suggestion.item]) as draft:
         item = draft.item(suggestion.item)
-        draft.update(item, with_texts(item.content, {tuple(each["place"]): each["new"] for each in changes}))
+        draft.update(item, with_texts(item.content, suggestion.texts))
     return item
 
 
 def _still_open(suggestion: Suggestion) -> Suggestion:
     stored = Suggestion.objects.select_related("item__document", "author", "batch").get(pk=suggestion.pk)
-    if stored.status != Suggestion.Status.OPEN:
+    if not stored.is_open:
         raise Stale(f"This suggestion has been {stored.status} already.")
     if stored.item.is_removed or stored.item.document.is_deleted:
         raise Stale(f"{stored.item.name} has been deleted. Restore it from its history first.")

@@ -41,6 +41,7 @@ class Card:
     """Those for its present words that are open or were declined."""
 
     doubt: str = ""
+    viewer_id: int | None = None
 
     @property
     def seen(self) -> Seen:
@@ -53,14 +54,25 @@ class Card:
 
     @property
     def is_suggested(self) -> bool:
-        return any(each.status == Suggestion.Status.OPEN for each in self.suggestions)
+        return any(each.is_open for each in self.suggestions)
+
+    @property
+    def own_suggestion(self) -> Suggestion | None:
+        return next(
+            (each for each in self.suggestions if each.is_open and each.author_id == self.viewer_id), None
+        )
+
+    @property
+    def has_others_mark(self) -> bool:
+        return any(mark.reviewer_id != self.viewer_id for mark in self.marks)
 
     @property
     def wording(self) -> str:
-        """The labels and texts that a suggestion may change, as JSON for the desk's script."""
-        item = self.item
+        """JSON for the desk's script: each text's label, its words, and those that this person suggested."""
+        item, own = self.item, self.own_suggestion.texts if self.own_suggestion else {}
         parts = [] if item.is_removed else format_for(item.document).wording(item.kind, item.content)
-        return json.dumps([(part.label, part.text) for part in parts], ensure_ascii=False) if parts else ""
+        rows = [(part.label, part.text, own.get(part.place)) for part in parts]
+        return json.dumps(rows, ensure_ascii=False) if rows else ""
 
 
 def cards_for(
@@ -92,6 +104,7 @@ def cards_for(
                 replaced_marks=review.marks.get(replaced.pk, []) if replaced else [],
                 is_patched=item.pk in review.marks and item.pk in review.patched,
                 suggestions=suggestions[item.pk, item.words_hash],
+                viewer_id=actor.id,
             )
         )
     return cards

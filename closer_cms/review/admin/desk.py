@@ -129,7 +129,7 @@ class Desk(Page, ABC):
         made = suggest(self.actor, seen, rewording, self.get_batch(), self.get_document())
         return {
             "suggestion": made.pk,
-            "html": render_to_string("review/suggested.html", {"suggestion": made}),
+            "html": render_to_string("review/suggested.html", {"suggestion": made, "is_own": True}),
         }
 
 
