@@ -67,12 +67,17 @@ def load_meaning(source: str) -> Meaning | NoMeaning:
     if not source:
         return NoMeaning("CLOSER_MEANING_MODEL is empty. Unset it to compare by meaning too.")
     try:
-        from packs.rules.hints.meaning import Encoder, VectorIndex
+        from packs.rules.hints.meaning import DamagedModel, Encoder, VectorIndex
     except ImportError:
         return NoMeaning("To compare by meaning too, install Closer CMS with its “semantic” extra.")
     try:
         encoder = Encoder(source)
-    except Exception as error:  # the hub, ONNX Runtime and the tokenizer share no narrower class
+    except DamagedModel as error:
+        return NoMeaning(
+            f"The model “{source}” could not be loaded: {error}. Replace that file, or delete it if it was "
+            "downloaded, and start the server again."
+        )
+    except Exception as error:  # the hub's errors share no narrower class
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         return NoMeaning(
             f"The model “{source}” could not be loaded: {cause}. "

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from closer_cms.releases.in_app import InApp
+
 from closer_cms.core.canonical import JsonObject
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item
@@ -27,7 +29,7 @@ class Game:
     def everything(self) -> list[Turn]:
         """What a premium couple meets, on any day."""
         if self.released:
-            return [Turn(item, item.shipped) for item in self.pack.items[1:] if item.shipped_hash]
+            return [Turn(item, item.shipped) for item in InApp(self.pack).items[1:]]
         return [Turn(item, item.content) for item in self.pack.live]
 
     @cached_property

@@ -49,6 +49,8 @@ if (game) {
   const key = `play ${game.dataset.game}`;
   const answers = JSON.parse(sessionStorage.getItem(key)) ?? {};
   const phone = game.querySelector("[data-question]");
+  // On a small screen, each turn would otherwise begin with scrolling down to the phone.
+  if (new URLSearchParams(location.search).has("at")) game.querySelector(".handset").scrollIntoView({ block: "nearest" });
   if (phone) {
     follow(phone, game.querySelector("[data-next]"), answers, () => sessionStorage.setItem(key, JSON.stringify(answers)));
   } else {

@@ -54,12 +54,14 @@ class Strip:
     @property
     def rows(self) -> list[tuple[str, list[Block], list[tuple[str, str]]]]:
         """Each trait with its blocks and its legend."""
-        rows = (
-            (trait, [block for block in self.blocks if block.run.trait == trait]) for trait in Traits._fields
-        )
-        return [
-            (trait, blocks, sorted({(each.tone, each.label) for each in blocks})) for trait, blocks in rows
-        ]
+        rows = []
+        for trait in Traits._fields:
+            blocks = [block for block in self.blocks if block.run.trait == trait]
+            labels = {block.tone: block.label for block in blocks}
+            rows.append(
+                (trait, blocks, [(tone, labels[tone]) for tone in [*LABELS, OTHER] if tone in labels])
+            )
+        return rows
 
     @cached_property
     def long_runs(self) -> list[Block]:

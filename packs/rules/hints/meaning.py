@@ -1,7 +1,9 @@
 """Likeness by meaning. Importing this module needs the `semantic` extra."""
 
 import os
-from collections.abc import Container, Sequence
+import re
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -21,23 +23,35 @@ disable_telemetry_events()  # its Windows builds, and older ones, know only this
 MODEL = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 TOKENS_READ = 128
+CHECKSUM = re.compile("[0-9a-f]{64}")
 
 ALIKE = 0.8
 
 STORED = "<f2"  # half the room of the model's numbers, and the same to three places
 
 
+class DamagedModel(Exception):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged or incomplete")
+
+
 class Encoder:
     def __init__(self, source: str = MODEL) -> None:
         """Load a model from a folder, or by its name on the Hugging Face hub."""
-        weights = _file(source, WEIGHTS).read_bytes()
+        weights_file, tokenizer_file = _file(source, WEIGHTS), _file(source, TOKENIZER)
+        weights, tokenizer = weights_file.read_bytes(), tokenizer_file.read_bytes()
         self.fingerprint = sha256(weights)
+        # Damaged weights may load and give nonsense. The hub's cache names them by their checksum.
+        if CHECKSUM.fullmatch(name := weights_file.resolve().name) and name != self.fingerprint:
+            raise DamagedModel(weights_file.resolve())
         options = SessionOptions()
         options.intra_op_num_threads = 1  # the server's other threads need their cores
-        self._session = InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(_file(source, TOKENIZER)))
+        with _reading(tokenizer_file):
+            self._tokenizer = Tokenizer.from_buffer(tokenizer)
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(TOKENS_READ)
+        with _reading(weights_file):
+            self._session = InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self.dimensions = len(_numbers(self.encode("")))
 
     def encode(self, text: str) -> bytes:
@@ -95,3 +109,11 @@ def _file(source: str, name: str) -> Path:
         return Path(source, name)
     cached = try_to_load_from_cache(source, name)
     return Path(cached if isinstance(cached, str) else hf_hub_download(source, name))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # neither library's errors share a narrower class
+        raise DamagedModel(path.resolve()) from error

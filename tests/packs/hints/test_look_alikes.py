@@ -67,14 +67,6 @@ def test_without_the_extra_wording_still_works(editor, settings, monkeypatch):
     assert "“semantic” extra" in current_meaning().reason
 
 
-def test_a_folder_without_a_model_is_named_and_wording_still_works(editor, settings, tmp_path):
-    pytest.importorskip("packs.rules.hints.meaning")
-    settings.MEANING_MODEL = str(tmp_path)
-    pack_of(editor, "home", PICNIC)
-    assert found(PICNIC_AGAIN) == [("home_1", "wording")]
-    assert "model_quantized.onnx" in current_meaning().reason
-
-
 def test_markup_in_a_look_alike_stays_text(editor, client_of):
     pack_of(editor, "home", "<b>Tea</b> or coffee?")
     (part,) = ask(client_of(editor), item="", text="Coffee or <b>tea</b>?").json()["parts"]

@@ -1,12 +1,16 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from closer_cms.core.refusals import NotAllowed, Stale
+from closer_cms.library.models import Item
 from packs.hints.actions.dismiss import dismiss, reopen
 from packs.hints.look_alikes import nearest
-from packs.hints.models import dismissed_pairs
+from packs.hints.models import Dismissal, dismissed_pairs
 from packs.rules.hints import pack_hints
 from packs.rules.hints.wording import text_hash
 from tests.packs.hints.scenes import FILM, FILM_AGAIN, PICNIC, PICNIC_AGAIN, change, pack_of
@@ -50,6 +54,45 @@ def test_not_a_duplicate_sticks_everywhere_until_a_text_changes(editor, reviewer
 
     change(editor, items[0], text=PICNIC.replace("snack", "snacks"))
     assert (listed(), listed(dismissed=1)) == (pair, [])
+
+
+def test_dismissing_one_repeated_text_hides_no_later_copy(editor, listed):
+    (first,), (second,) = pack_of(editor, "home", FILM), pack_of(editor, "away", FILM)
+    same = (text_hash(FILM),) * 2
+    dismiss(editor, same)
+    assert (listed(), listed(dismissed=1)) == ([], [("text", "home_1", "away_1")])
+    assert nearest([FILM], own=[first.pk]) == [[]]
+    assert [each.item for each in nearest([FILM])[0]] == [first, second]  # typed anew
+
+    (third,) = pack_of(editor, "later", FILM)
+    assert (listed(), listed(dismissed=1)) == ([("text", "home_1", "later_1")], [])
+    assert [each.item for each in nearest([FILM], own=[first.pk])[0]] == [third]
+    dismiss(editor, same)
+    assert listed() == []
+
+
+def test_an_old_tab_does_not_dismiss_a_copy_that_it_never_showed(editor, client_of, listed):
+    pack_of(editor, "home", FILM)
+    pack_of(editor, "away", FILM)
+    client = client_of(editor)
+    (pair,) = client.get(reverse("hints:look_alikes")).context["pairs"]
+    pack_of(editor, "later", FILM)
+    client.post(reverse("hints:dismiss", args=pair.found[:2]), {"stamp": pair.stamp})
+    assert listed() == [("text", "home_1", "away_1")]
+
+
+def test_an_upgrade_gives_a_dismissal_the_copies_that_there_were_then(editor, listed):
+    pack_of(editor, "home", FILM)
+    pack_of(editor, "away", FILM)
+    Dismissal.objects.create(first=text_hash(FILM), second=text_hash(FILM))
+    pack_of(editor, "later", FILM)
+    import_module("packs.hints.migrations.0003_dismissed_copies").name_the_copies(apps, None)
+    assert sorted(
+        Item.objects.filter(pk__in=Dismissal.objects.get().copies).values_list("key", flat=True)
+    ) == [
+        "away_1",
+        "home_1",
+    ]
 
 
 def test_a_dismissal_can_be_taken_back(editor, listed):

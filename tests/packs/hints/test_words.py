@@ -4,9 +4,9 @@ import pytest
 from django.urls import reverse
 
 from closer_cms.core.refusals import NotAllowed, Refused
-from packs.hints.actions.set_words import set_words, stamp_of
-from packs.hints.models import WordList, current_words
-from packs.rules.hints import DEFAULT_WORDS
+from packs.hints.actions.set_words import delete_team_list, save_team_list, set_words, stamp_of
+from packs.hints.models import TeamList, WordList, current_words
+from packs.rules.hints import DEFAULT_WORDS, question_hints
 
 STAMP = stamp_of(DEFAULT_WORDS)
 
@@ -57,3 +57,50 @@ def test_a_stale_form_keeps_what_was_typed_and_can_be_saved_again(lead, client_o
     assert (form["chores"].value(), current_words().chores) == ("mine", ("theirs",))
     client.post(reverse("hints:words"), typed | {"stamp": form["stamp"].value()})
     assert current_words().chores == ("mine",)
+
+
+def test_each_list_of_the_teams_own_gives_its_message_wherever_a_couple_reads(lead):
+    save_team_list(lead, "Brands", "We name no brand.", ["Fizzo  Cola", "zapchat"])
+    exes = save_team_list(lead, "Sensitive", "Leave the past alone.", ["your ex"])
+    scale = {
+        "type": "scale",
+        "text": "Do you miss YOUR EX, or your exams?",
+        "scale": {"max_label": "Zapchat"},
+    }
+    choice = {
+        "type": "single_choice",
+        "text": "Drink?",
+        "options": [{"text": "Tea"}, {"text": "Fizzo-cola!"}],
+    }
+
+    def hints(question):
+        return [
+            (hint.pointer, hint.message)
+            for hint in question_hints(question, daily=False, words=current_words())
+        ]
+
+    assert hints(choice) == [("/options/1/text", "“fizzo cola” is on the list “Brands”. We name no brand.")]
+    assert [pointer for pointer, _ in hints(scale)] == ["/scale/max_label", "/text"]
+    delete_team_list(lead, exes)
+    assert [pointer for pointer, _ in hints(scale)] == ["/scale/max_label"]
+
+
+@pytest.mark.parametrize(
+    ("name", "phrases", "reason"), [("BRANDS", ["x"], "already"), ("New", [" "], "at least one phrase")]
+)
+def test_a_list_of_the_teams_own_needs_a_new_name_and_a_phrase(lead, name, phrases, reason):
+    save_team_list(lead, "Brands", "No.", ["fizzo"])
+    with pytest.raises(Refused, match=reason):
+        save_team_list(lead, name, "No.", phrases)
+
+
+def test_a_stale_form_of_the_teams_own_list_overwrites_only_when_saved_again(lead, client_of):
+    stored, client = save_team_list(lead, "Brands", "No.", ["fizzo"]), client_of(lead)
+    url = reverse("hints:list", args=[stored.pk])
+    typed = client.get(url).context["form"].initial | {"phrases": "mine"}
+    save_team_list(lead, "Brands", "No.", ["theirs"], stored=stored, stamp=stored.stamp)
+
+    form = client.post(url, typed).context["form"]
+    assert (form["phrases"].value(), TeamList.objects.get().phrases) == ("mine", ["theirs"])
+    client.post(url, typed | {"stamp": form["stamp"].value()})
+    assert TeamList.objects.get().phrases == ["mine"]
