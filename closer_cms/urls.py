@@ -10,6 +10,7 @@ admin.autodiscover()
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index"), name="home"),
     path("health/", health, name="health"),
+    path("join/", include("closer_cms.people.joining")),
     path("admin/people/", include("closer_cms.people.urls")),
     path("admin/library/", include("closer_cms.workspace.urls")),
     path("admin/review/", include("closer_cms.review.urls")),
@@ -19,6 +20,7 @@ urlpatterns = [
     path("admin/hints/", include("packs.hints.urls")),
     path("admin/ranking/", include("packs.ranking.urls")),
     path("admin/play/", include("packs.play.urls")),
+    path("admin/cases/", include("questionnaires.cases.urls")),
     *(path(f"admin/{format.app_label}/", include(f"{format.app}.urls")) for format in all_formats()),
     path("admin/", admin.site.urls),
 ]

@@ -4,15 +4,26 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 
 from axes.utils import reset as forget_failed_sign_ins
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.db.models import Q
+from django.utils import timezone
 
-from closer_cms.accounts.roles import COMMAND_LINE, Actor, Role
+from closer_cms.accounts.links import DEAD_LINK, can_mail_links, link_for, person_with_link
+from closer_cms.accounts.roles import COMMAND_LINE, NOBODY, Actor, Role
+from closer_cms.accounts.tasks import mail_link
 from closer_cms.core.refusals import NotAllowed, Refused
+from closer_cms.events.models import Event
+from closer_cms.events.record import record
 from closer_cms.storage.lock import library_lock
+from closer_cms.storage.sessions import session_store
+
+BETWEEN_RESET_MAILS = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -23,42 +34,125 @@ class SignIn:
     password: str
 
 
-def add_person(actor: Actor, username: str, roles: Iterable[Role]) -> SignIn:
-    actor.require(Role.LEAD, "manage people")
-    user = User(username=User.normalize_username(username.strip()), is_staff=True)
-    try:
-        user.clean_fields(exclude=["password"])
-    except ValidationError as error:
-        raise Refused("A username is 1 to 150 letters, digits and @ . + - _ with no spaces.") from error
+@dataclass(frozen=True)
+class Invitation:
+    user: User
+    link: str
+    """Its path on this site."""
+
+    is_mailed: bool
+
+
+class BadField(Refused):
+    """What was typed into one field cannot be used."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def add_person(actor: Actor, username: str, roles: Iterable[Role], email: str = "") -> SignIn:
+    password = _new_password()
+    return SignIn(_add(actor, username, roles, email, make_password(password)), password)
+
+
+def invite_person(actor: Actor, username: str, roles: Iterable[Role], email: str = "") -> Invitation:
     with library_lock():
-        if namesake := User.objects.filter(username__iexact=user.username).first():
-            way_out = "Choose another." if namesake.is_active else "Reactivate them, or choose another."
-            raise Refused(f"The username “{namesake}” is taken. {way_out}")
-        sign_in = _give_password(user)
-        _give_roles(user, roles)
-    return sign_in
+        return _invite(actor, _add(actor, username, roles, email, make_password(None)))
+
+
+def invite_again(actor: Actor, person: User) -> Invitation:
+    """Their password and every earlier link stop working, and they are signed out."""
+    with _managing(actor, person) as user:
+        if user == actor.user:
+            raise Refused("That would sign you out. Use “Change password” in the menu under your name.")
+        if not user.is_active:
+            raise Refused(f"{user} is deactivated. Reactivate them first.")
+        _store_password(user, make_password(None))
+        return _invite(actor, user)
+
+
+def ask_for_reset(email: str) -> None:
+    """Open to anybody, so it does not tell whether the address is known, and cannot flood a mailbox."""
+    if not can_mail_links():
+        raise Refused("This site sends no mail. Ask a lead for a link.")
+    recent = Event.objects.filter(kind="reset.asked", happened_at__gt=timezone.now() - BETWEEN_RESET_MAILS)
+    with library_lock():
+        for user in User.objects.filter(email__iexact=email.strip(), is_active=True).exclude(email=""):
+            if not recent.filter(details__person=user.pk).exists():
+                record(NOBODY, "reset.asked", person=user.pk, name=user.username)
+                mail_link.enqueue(user.pk, is_from_a_lead=False)
+
+
+def choose_password(pk: int, token: str, password: str) -> User:
+    """With a link, which this uses up."""
+    hashed = make_password(password)
+    with library_lock():
+        if not (user := person_with_link(pk, token)):
+            raise Refused(DEAD_LINK)
+        _store_password(user, hashed)
+        _record(Actor.of(user), "password.chosen", user)
+    return user
+
+
+def change_password(actor: Actor, person: User, password: str) -> User:
+    if actor.user != person:
+        raise NotAllowed("Only they can choose their password. Make them a link.")
+    hashed = make_password(password)
+    with library_lock():
+        _store_password(person, hashed)
+        _record(actor, "password.chosen", person)
+    return person
 
 
 def set_roles(actor: Actor, person: User, roles: Iterable[Role]) -> None:
     with _managing(actor, person) as user:
-        _give_roles(user, roles)
+        names = sorted(set(roles))
+        if names != sorted(user.groups.values_list("name", flat=True)):
+            _give_roles(user, names)
+            _record(actor, "roles.changed", user, roles=names)
+
+
+def set_email(actor: Actor, person: User, email: str) -> None:
+    """A lead's to set, since the address opens the account by mail and by single sign-on."""
+    with _managing(actor, person) as user:
+        if email.strip() != user.email:
+            _give_email(user, email)
+            user.save(update_fields=["email"])
+            _record(actor, "address.changed", user)
 
 
 def reset_password(actor: Actor, person: User) -> SignIn:
     """This also signs them out everywhere, and lifts a lockout."""
+    password = _new_password()
+    hashed = make_password(password)
     with _managing(actor, person) as user:
-        return _give_password(user)
+        _store_password(user, hashed)
+        _record(actor, "password.reset", user)
+    return SignIn(user, password)
 
 
 def set_active(actor: Actor, person: User, is_active: bool) -> None:
+    """No session and no invitation from before a deactivation works after it."""
+    if (
+        is_active
+        and may_manage(actor, person)
+        and User.objects.filter(pk=person.pk, is_active=False).exists()
+    ):
+        _end_sessions(person)  # before the lock, as it reads every session. Until now none of them works.
     with _managing(actor, person) as user:
-        user.is_active = is_active
-        user.save(update_fields=["is_active"])
+        if user.is_active != is_active:
+            user.is_active = is_active
+            if not user.has_usable_password():
+                user.set_unusable_password()  # another random value, which no link was signed over
+            user.save(update_fields=["is_active", "password"])
+            _record(actor, "person.reactivated" if is_active else "person.deactivated", user)
 
 
 def lift_lockout(actor: Actor, person: User) -> None:
     with _managing(actor, person) as user:
         forget_failed_sign_ins(username=user.username)
+        _record(actor, "lockout.lifted", user)
 
 
 def set_up_demo_account(role: Role) -> SignIn:
@@ -90,13 +184,64 @@ def _managing(actor: Actor, person: User) -> Iterator[User]:
             raise Refused(f"{user} is the only lead. Make somebody else a lead first.")
 
 
-def _give_password(user: User) -> SignIn:
-    password = secrets.token_urlsafe(12)
-    user.set_password(password)
-    user.save()
+def _add(actor: Actor, username: str, roles: Iterable[Role], email: str, hashed_password: str) -> User:
+    actor.require(Role.LEAD, "manage people")
+    user = User(username=User.normalize_username(username.strip()), password=hashed_password, is_staff=True)
+    try:
+        user.clean_fields()
+    except ValidationError as error:
+        advice = "A username is 1 to 150 letters, digits and @ . + - _ with no spaces."
+        raise BadField("username", advice) from error
+    with library_lock():
+        if other := User.objects.filter(username__iexact=user.username).first():
+            way_out = "Choose another." if other.is_active else "Reactivate them, or choose another."
+            raise BadField("username", f"The username “{other}” is taken. {way_out}")
+        _give_email(user, email)
+        user.save()
+        forget_failed_sign_ins(username=user.username)
+        names = sorted(set(roles))
+        _give_roles(user, names)
+        _record(actor, "person.added", user, roles=names)
+    return user
+
+
+def _invite(actor: Actor, user: User) -> Invitation:
+    if is_mailed := can_mail_links() and bool(user.email):
+        mail_link.enqueue(user.pk, is_from_a_lead=True)
+    _record(actor, "person.invited", user)
+    return Invitation(user, link_for(user), is_mailed)
+
+
+def _new_password() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def _store_password(user: User, hashed: str) -> None:
+    """Hashing is slow on purpose, so callers do it before they take the lock."""
+    user.password = hashed
+    user.save(update_fields=["password"])
     forget_failed_sign_ins(username=user.username)
-    return SignIn(user, password)
 
 
 def _give_roles(user: User, roles: Iterable[Role]) -> None:
     user.groups.set(Group.objects.get_or_create(name=role)[0] for role in roles)
+
+
+def _give_email(user: User, email: str) -> None:
+    try:
+        user.email = User._meta.get_field("email").clean(email.strip(), user)
+    except ValidationError as error:
+        raise BadField("email", "Write the address like name@example.com, or leave it empty.") from error
+    if user.email and (other := User.objects.filter(email__iexact=user.email).exclude(pk=user.pk).first()):
+        raise BadField("email", f"{other} has this address. Each person needs one of their own.")
+
+
+def _end_sessions(user: User) -> None:
+    store = session_store()
+    for key in store.all_keys():
+        if store(key).get(SESSION_KEY) == str(user.pk):
+            store(key).delete()
+
+
+def _record(actor: Actor, kind: str, user: User, **details: object) -> None:
+    record(actor, kind, person=user.pk, name=user.username, **details)  # type: ignore[arg-type]

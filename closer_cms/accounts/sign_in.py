@@ -1,3 +1,5 @@
+"""The sign-in form, and who is locked out of it."""
+
 from typing import Any
 
 from axes.models import AccessAttempt
@@ -7,11 +9,13 @@ from django.core.validators import MaxLengthValidator
 from django.db.models import Sum
 from django.utils import timezone
 
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
 
 class SignInForm(AdminAuthenticationForm):
     error_messages = {
         **AdminAuthenticationForm.error_messages,
-        "invalid_login": "That username and password do not match. Capitals count. A lead can reset a password.",
+        "invalid_login": "That username and password do not match. Capitals count.",
     }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

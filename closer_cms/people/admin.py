@@ -1,9 +1,11 @@
-"""The People pages."""
+"""The People pages, on which a lead manages accounts."""
 
 from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
@@ -11,20 +13,25 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from closer_cms.accounts import actions
+from closer_cms.accounts.links import days_that_a_link_works
 from closer_cms.accounts.roles import Role
 from closer_cms.accounts.sign_in import locked_out_usernames
 from closer_cms.core.refusals import Refused
+from closer_cms.people.actions import deactivate, save_person, working_tokens_of
 from closer_cms.site.forms import ActionForm, TextField
 from closer_cms.site.pages import Button, FormPage, Page, RoleView, show_refusal
 
 DUTIES = {
     Role.EDITOR: "writes, imports and submits for review",
-    Role.REVIEWER: "approves and marks",
+    Role.REVIEWER: "approves and sends back",
     Role.LEAD: "does both, changes plans, releases, and manages people",
 }
 
 
 class RolesForm(ActionForm):
+    email = TextField(
+        label="Email address", help_text="For notifications, password resets and single sign-on."
+    )
     roles = forms.TypedMultipleChoiceField(
         choices=[(role.value, f"{role}: {duties}") for role, duties in DUTIES.items()],
         coerce=Role,
@@ -32,6 +39,9 @@ class RolesForm(ActionForm):
         widget=forms.CheckboxSelectMultiple,
         help_text="Whatever their roles, nobody approves their own words.",
     )
+
+    def refuse(self, refusal: Refused) -> None:
+        self.add_error(refusal.field if isinstance(refusal, actions.BadField) else None, refusal.message)
 
 
 class NewPersonForm(RolesForm):
@@ -63,37 +73,43 @@ class PeoplePage(ForLeads, Page):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form = NewPersonForm(request.POST)
+        add = actions.invite_person if "_invite" in request.POST else actions.add_person
         if form.is_valid():
             try:
-                return self.show_once(actions.add_person(self.actor, **form.cleaned_data))
+                return self.show_once(add(self.actor, **form.cleaned_data))
             except Refused as refusal:
-                form.add_error("username", refusal.message)
+                form.refuse(refusal)
         return self.render_to_response(self.get_context_data(form=form))
 
-    def show_once(self, sign_in: actions.SignIn) -> HttpResponse:
-        """No redirect: a message would put the password into a cookie or the session table."""
-        address = self.request.build_absolute_uri("/")
-        return self.render_to_response(self.get_context_data(sign_in=sign_in, address=address))
+    def show_once(self, secret: actions.SignIn | actions.Invitation) -> HttpResponse:
+        """No redirect: a message would put the secret into a cookie or the session."""
+        page = {
+            "invitation" if isinstance(secret, actions.Invitation) else "sign_in": secret,
+            "address": settings.PUBLIC_URL or self.request.build_absolute_uri("/").rstrip("/"),
+            "days": days_that_a_link_works(),
+            "has_single_sign_on": bool(settings.OIDC_ISSUER),
+        }
+        return self.render_to_response(self.get_context_data(**page))
 
 
 class ResetPassword(PeoplePage):
     http_method_names = ["post"]
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        reset = actions.invite_again if "_invite" in request.POST else actions.reset_password
         try:
-            sign_in = actions.reset_password(self.actor, self.person)
+            secret = reset(self.actor, self.person)
         except Refused as refusal:
             show_refusal(request, refusal)
             return redirect(self.get_return_url())
-        if sign_in.user == request.user:
-            update_session_auth_hash(request, sign_in.user)
-        return self.show_once(sign_in)
+        if secret.user == request.user:
+            update_session_auth_hash(request, secret.user)
+        return self.show_once(secret)
 
 
 class PersonPage(ForLeads, FormPage):
     form_class = RolesForm
     template_name = "accounts/person.html"
-    submit_label = "Save roles"
 
     def get_title(self) -> str:
         return self.person.username
@@ -102,27 +118,34 @@ class PersonPage(ForLeads, FormPage):
         return [("People", reverse("people:list"))]
 
     def get_initial(self) -> dict[str, Any]:
-        return {"roles": [group.name for group in self.person.groups.all()]}
+        return {"email": self.person.email, "roles": [group.name for group in self.person.groups.all()]}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
             person=self.person,
             locked_out=locked_out_usernames(),
             may_manage=actions.may_manage(self.actor, self.person),
+            tokens=working_tokens_of(self.person),
             **kwargs,
         )
 
     def act(self, form: RolesForm) -> str:
         roles = form.cleaned_data["roles"]
-        actions.set_roles(self.actor, self.person, roles)
-        self.succeed(f"{self.person} now has {' and '.join(roles) or 'no role'}.")
+        email = form.cleaned_data["email"] if "email" in form.data else self.person.email
+        save_person(self.actor, self.person, roles, email)
+        self.succeed(f"Saved {self.person}, who has {' and '.join(roles) or 'no role'}.")
         return reverse("admin:index" if self.person == self.actor.user else "people:list")
 
 
 class Deactivate(ForLeads, Button):
     def act(self) -> str:
-        actions.set_active(self.actor, self.person, False)
-        return f"{self.person} can no longer sign in. Their work and their verdicts stay."
+        tokens, ticked = list(working_tokens_of(self.person)), self.request.POST.getlist("revoke")
+        revoked = [token for token in tokens if str(token.pk) in ticked]
+        deactivate(self.actor, self.person, revoked)
+        if left := [token for token in tokens if token not in revoked]:
+            messages.warning(self.request, f"Tokens that they made still open the feed: {quoted(left)}.")
+        done = f"{self.person} can no longer sign in. Their work and their verdicts stay."
+        return f"{done} Revoked: {quoted(revoked)}." if revoked else done
 
 
 class Reactivate(ForLeads, Button):
@@ -135,3 +158,7 @@ class LiftLockout(ForLeads, Button):
     def act(self) -> str:
         actions.lift_lockout(self.actor, self.person)
         return f"{self.person} can try to sign in again."
+
+
+def quoted(things: list[Any]) -> str:
+    return ", ".join(f"“{thing}”" for thing in things)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, reverse
@@ -13,8 +14,8 @@ from django.utils.module_loading import import_string
 
 from closer_cms.accounts.roles import Actor, actor_of
 from closer_cms.accounts.sign_in import SignInForm
-from closer_cms.library.formats import all_formats
 from closer_cms.site.referrer import referring_page
+from closer_cms.team.formats import shown_formats
 
 STOCK_ROUTES = {"index", "login", "logout", "password_change", "password_change_done", "jsi18n"}
 PACKAGES_WITH_PAGES = {"django", "django_tasks_db"}
@@ -50,6 +51,14 @@ class CloserSite(admin.AdminSite):
 
         return inner
 
+    def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return super().login(
+            request, {"has_single_sign_on": bool(settings.OIDC_ISSUER)} | (extra_context or {})
+        )
+
+    def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        return import_string("closer_cms.people.passwords.ChangePassword").as_view()(request)
+
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         return []  # the menu takes its place
 
@@ -66,9 +75,9 @@ class CloserSite(admin.AdminSite):
 def menu_for(actor: Actor) -> list[tuple[str, str]]:
     if not actor.roles:
         return []
-    menu = [entry for format in all_formats() for entry in format.menu]
+    menu = [entry for format in shown_formats() for entry in format.menu]
     menu += [("Review", "review:queue"), ("To fix", "review:to_fix")]
-    menu.append(("Releases", "releases:list"))
+    menu += [("Releases", "releases:list"), ("Team", "team:activity")]
     if actor.is_editor:
         menu.append(("Import", "library:import"))
     if actor.is_lead:

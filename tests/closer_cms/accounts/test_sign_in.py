@@ -1,12 +1,15 @@
 import pytest
 from axes.models import AccessAttempt
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
+from closer_cms.accounts.actions import lift_lockout
 from closer_cms.accounts.sign_in import locked_out_usernames
 from tests.support import PASSWORD
+from tests.writes import lock_held_elsewhere
 
 
 def sign_in(username, password=PASSWORD, **extra):
@@ -55,3 +58,36 @@ def test_an_odd_username_gets_the_form_again(db, username):
 
     assert response.status_code == 200
     assert response.context["form"].errors
+
+
+def test_changepassword_lifts_a_lockout(locked_out, cli, monkeypatch):
+    monkeypatch.setattr("getpass.getpass", lambda prompt: "quite another one")
+
+    assert cli("changepassword", "editor").status == 0
+    assert sign_in("editor", "quite another one").status_code == 302
+
+
+def test_a_sign_in_is_noted(editor):
+    sign_in("editor")
+
+    assert User.objects.get().last_login
+
+
+@pytest.mark.django_db(transaction=True)
+def test_people_sign_in_and_out_while_the_library_is_busy(editor):
+    with lock_held_elsewhere():
+        client = sign_in("editor").client
+        assert client.get(reverse("admin:index")).status_code == 200
+        client.post(reverse("admin:logout"))
+        assert client.get(reverse("admin:index")).status_code == 302
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_busy_library_earns_no_more_tries(editor, lead):
+    with lock_held_elsewhere():
+        for _ in range(settings.AXES_FAILURE_LIMIT):
+            sign_in("editor", "wrong")
+        assert sign_in("editor").status_code == 429
+
+    lift_lockout(lead, editor.user)
+    assert sign_in("editor").status_code == 302

@@ -53,7 +53,7 @@ def test_every_form_that_changes_something_does_so_once(db, client_of):
     scene = furnish()
     twice, tried = [], 0
     for route in (route for route in routes(scene) if "lead" in route.changes):
-        if route.name == "admin:password_change":
+        if route.name in ("admin:password_change", "joining:choose_password"):
             continue  # it ends the session that a second click would come with
         with undone():
             client = client_of(scene.lead)
