@@ -32,7 +32,7 @@ class Snapshot:
     @classmethod
     def of(cls, contents: Contents) -> "Snapshot":
         format, document = format_for(contents.document), contents.document
-        entry = {"format": format.name, "id": document.key, "title": document.title}
+        entry = {"format": format.name, "id": document.key, "title": contents.header.label}
         files = {f"{format.folder}/{name}": data for name, data in format.files(contents).items()}
         snapshot = cls(entry | format.manifest_entry(contents), files)
         in_use = [contents.header, *contents.live]

@@ -50,6 +50,9 @@ class PackShipping(ReleaseHooks):
     def ties(self, contents: Contents, changes: Sequence[Pending]) -> Iterable[tuple[Pending, Pending]]:
         return partial.ties(contents, changes)
 
+    def untied(self, old: JsonObject, new: JsonObject) -> JsonObject:
+        return new | {"access": old.get("access")}
+
     def quotas(self, header: JsonObject, items: Sequence[JsonObject]) -> Mapping[str, Quota]:
         return partial.quotas(header, items)
 

@@ -29,6 +29,10 @@ class ReleaseHooks(BaseFormat):
         """In a partial release, the pairs that go together or stay together. Approved changes come first."""
         return ()
 
+    def untied(self, old: JsonObject, new: JsonObject) -> JsonObject:
+        """`new` without the part of its change that tied it to an item which has gone back."""
+        return new
+
     def quotas(self, header: JsonObject, items: Sequence[JsonObject]) -> Mapping[str, Quota]:
         """What a partial release must keep within bounds. Each count is a sum over the items."""
         return {}

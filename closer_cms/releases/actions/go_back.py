@@ -3,20 +3,24 @@
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.refusals import Refused
 from closer_cms.library.actions.edit import editing
+from closer_cms.library.formats import format_for
 from closer_cms.library.models import Item, Shelf
-from closer_cms.library.pending import replacements
+from closer_cms.releases.in_app import InApp
 
 
 def go_back(actor: Actor, item: Item, stamp: str | None = None) -> list[Item]:
-    """Gives the unreleased replacements that went to the bench to make room for it."""
+    """Gives the other items that changed with it: the other half of a swap, or a replacement."""
     with editing(actor, item.document, f"Put {item.name} back as it shipped") as draft:
-        own = draft.item(item, stamp)
+        own, format = draft.item(item, stamp), format_for(draft.document)
         if not own.shipped_hash:
             raise Refused(f"{own.name} is not in the app, so there is nothing to go back to.")
-        displaced = [] if own.is_live else [new for new, old in replacements(draft) if old is own]
+        ties = [{one.item, other.item} for one, other in format.ties(draft, InApp(draft).changes)]
+        partners = [partner for tie in ties if own in tie for partner in tie - {own}]
         draft.update(own, own.shipped, shelf=Shelf.LIVE)
-        for other in displaced:
-            draft.update(other, shelf=Shelf.BENCH)
-        if displaced and draft.items.index(own) > draft.items.index(displaced[0]):
-            draft.reorder([own, displaced[0]])
-    return displaced
+        for partner in partners:
+            if partner.shipped_hash:
+                draft.update(partner, format.untied(partner.shipped, partner.content))
+            else:
+                draft.update(partner, shelf=Shelf.BENCH)
+                draft.reorder([own, partner] if draft.items.index(own) > draft.items.index(partner) else [])
+    return partners

@@ -5,7 +5,6 @@ from functools import cached_property
 from django.shortcuts import get_object_or_404
 
 from closer_cms.accounts.roles import Role
-from closer_cms.core.values import listed
 from closer_cms.library.models import Item
 from closer_cms.releases.actions.go_back import go_back
 from closer_cms.site.pages import Button
@@ -19,11 +18,11 @@ class GoBack(Button):
         return get_object_or_404(Item.objects.select_related("document"), pk=self.kwargs["pk"])
 
     def act(self) -> str:
-        benched = go_back(self.actor, self.item, self.request.POST.get("stamp"))
-        made_room = (
-            f" {listed(item.name for item in benched)} went to the bench to make room." if benched else ""
-        )
-        return f"{self.item.name} is as the app has it again.{made_room} Its history keeps the other version."
+        told = [f"{self.item.name} is as the app has it again. Its history keeps the other version."]
+        for partner in go_back(self.actor, self.item, self.request.POST.get("stamp")):
+            deed = "is swapped back too" if partner.is_live else "went to the bench to make room"
+            told.append(f"{partner.name} {deed}.")
+        return " ".join(told)
 
     def get_return_url(self) -> str:
         return self.item.get_absolute_url()
