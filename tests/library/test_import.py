@@ -2,7 +2,8 @@ import json
 import random
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 
@@ -174,3 +175,21 @@ def test_a_confirmation_holds_only_for_the_files_and_options_of_its_preview(lead
     stamp = preview_import(lead, readings(pack()), Options()).stamp
     with pytest.raises(Stale):
         import_files(lead, readings(data), options, stamp)
+
+
+def test_a_preview_names_the_clashes_between_its_files_and_only_reads(editor):
+    files = {
+        "a.json": pack(),
+        "b.json": pack_of([question("treats_001")], "other"),
+        "c.json": pack(key="TREATS"),
+    }
+    with CaptureQueriesContext(connection) as queries:
+        report = preview_import(
+            editor, read_uploads({n: to_bytes(data) for n, data in files.items()}), Options()
+        )
+    assert [file.refusals for file in report.files] == [
+        [],
+        ["a.json already has the id “treats_001”. Choose another id."],
+        ["a.json holds the same pack, “TREATS”. Import one of the two."],
+    ]
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}

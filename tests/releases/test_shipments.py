@@ -131,7 +131,8 @@ class TestOptionGuard:
     def test_unrelated_words_need_confirming_and_a_typo_does_not(self, editor, reviewer, lead, format):
         def bring(actor, wording, **options):
             files = {name: to_bytes(data) for name, data in getattr(self, format)(wording).items()}
-            return import_files(actor, read_uploads(files), Options(**options)).files[0].document
+            stamp = preview_import(actor, read_uploads(files), Options(**options)).stamp
+            return import_files(actor, read_uploads(files), Options(**options), stamp).files[0].document
 
         document = bring(lead, "An afternon nap", shipped=True)
         pass_review(bring(editor, "An afternoon nap"), editor, reviewer)

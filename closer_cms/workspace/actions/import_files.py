@@ -1,12 +1,12 @@
 """Imports JSON files: all of them or none."""
 
-from collections import Counter, defaultdict, deque
-from dataclasses import dataclass, field
-
-from django.db import transaction
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from closer_cms.accounts.roles import Actor, Role
-from closer_cms.core.canonical import digest, sha256
+from closer_cms.core.canonical import JsonObject, digest, sha256
 from closer_cms.core.findings import Finding, errors
 from closer_cms.core.progress import with_progress
 from closer_cms.core.reading import UNREADABLE
@@ -14,8 +14,8 @@ from closer_cms.core.refusals import Refused, Stale
 from closer_cms.core.sources import HEADER, QUESTION, Parts, Source
 from closer_cms.core.values import counted, listed
 from closer_cms.events.record import record
-from closer_cms.library.actions.edit import editing, repairing
-from closer_cms.library.draft import Draft, Edit
+from closer_cms.library.actions.edit import editing, previewing, repairing
+from closer_cms.library.draft import Draft
 from closer_cms.library.files import Reading
 from closer_cms.library.format import Format
 from closer_cms.library.models import Document, Item, Shelf
@@ -23,6 +23,8 @@ from closer_cms.releases.actions.import_as_shipped import take_as_shipped
 from closer_cms.releases.in_app import InApp
 from closer_cms.review.state import Review
 from closer_cms.storage.lock import library_lock
+from closer_cms.workspace.import_report import FileReport as FileReport
+from closer_cms.workspace.import_report import Report as Report
 
 
 @dataclass(frozen=True)
@@ -34,80 +36,49 @@ class Options:
     """With `shipped`: go on shipping under each file's own name, where the format allows it."""
 
 
-@dataclass
-class FileReport:
-    """What importing one file does, or why it cannot."""
-
-    path: str
-    findings: list[Finding]
-    refusals: list[str] = field(default_factory=list)
-    document: Document | None = None
-    stored_version: int = 0
-    added: list[Item] = field(default_factory=list)
-    changed: list[Edit] = field(default_factory=list)
-    unchanged: int = 0
-    is_reordered: bool = False
-    notes: list[str] = field(default_factory=list)
-    """What the person should know before confirming."""
-
-    can_keep_name: bool = False
-    lapsing: list[Item] = field(default_factory=list)
-    conflicts: list[str] = field(default_factory=list)
-    """The names of what it would overwrite that no release has yet."""
-
-    @property
-    def summary(self) -> str:
-        if self.refusals or not self.document:
-            return "Refused." if self.refusals else "Nothing to import by itself."
-        noun = self.document.format.noun
-        if not self.stored_version:
-            return f"New {noun} “{self.document}” with {counted(len(self.added), 'question')}."
-        leaving = Counter(edit.item.shelf for edit in self.changed if not edit.item.is_live)
-        returning = sum(edit.comes_into_use for edit in self.changed)
-        edited = len(self.changed) - leaving.total() - returning
-        moves = {
-            "brought back": returning,
-            "benched": leaving[Shelf.BENCH],
-            "deleted": leaving[Shelf.REMOVED],
-        }
-        counts = f"{len(self.added)} new, {edited} changed, {self.unchanged} unchanged"
-        counts += "".join(f", {count} {move}" for move, count in moves.items() if count)
-        return f"The {noun} “{self.document}”: {counts}{', in a new order' * self.is_reordered}."
-
-
-@dataclass(frozen=True)
-class Report:
-    files: list[FileReport]
-    stamp: str
-    """Of all that shaped it: the files, the options and the stored documents."""
-
-    @property
-    def is_refused(self) -> bool:
-        return any(file.refusals for file in self.files)
-
-    @property
-    def conflicts(self) -> list[str]:
-        return [name for file in self.files for name in file.conflicts]
-
-
 class ImportRefused(Refused):
     def __init__(self, message: str, report: Report) -> None:
         super().__init__(message)
         self.report = report
 
 
+@dataclass(frozen=True)
+class Arrival:
+    """A file that has passed its own checks, and the document that it goes into."""
+
+    format: Format
+    source: Source
+    parts: Parts
+    header: JsonObject
+    document: Document
+    file: FileReport
+
+
 def preview_import(actor: Actor, readings: list[Reading], options: Options) -> Report:
-    """The real import, rolled back, so that the two cannot differ."""
-    with library_lock():
-        report = _import_all(actor, readings, options)
-        transaction.set_rollback(True)
-    return report
+    """Takes the import's own steps on drafts that are never stored, and so needs no lock."""
+    files, arrivals = _examine_all(actor, readings, options)
+    for arrival in arrivals:
+        with (
+            _noting_refusal(arrival.file),
+            previewing(actor, arrival.document, repair=options.repair) as draft,
+        ):
+            _merge(draft, arrival, options)
+            draft.document.key, draft.document.title = draft.header.key, draft.header.label
+    if not options.repair:
+        _refuse_clashes(arrivals)
+    return _report(files, readings, options)
 
 
 def import_files(actor: Actor, readings: list[Reading], options: Options, stamp: str | None = None) -> Report:
     """With a preview's stamp, everything must still be as it was for that preview."""
+    files, arrivals = _examine_all(actor, readings, options)
     with library_lock():
-        report = _import_all(actor, readings, options)
+        if any(map(_is_out_of_date, arrivals)):
+            files, arrivals = _examine_all(actor, readings, options)
+        for arrival in with_progress(arrivals, "Importing"):
+            with _noting_refusal(arrival.file):
+                _store(actor, arrival, options)
+        report = _report(files, readings, options)
         if report.is_refused:
             raise ImportRefused("Nothing was imported.", report)
         if stamp not in (None, report.stamp):
@@ -118,36 +89,50 @@ def import_files(actor: Actor, readings: list[Reading], options: Options, stamp:
     return report
 
 
-def _import_all(actor: Actor, readings: list[Reading], options: Options) -> Report:
-    actor.require(Role.EDITOR, "import")
-    if options.shipped:
-        actor.require(Role.LEAD, "import as shipped")
-    files: list[FileReport] = []
-    for reading in with_progress(readings, "Importing"):
-        file = FileReport(reading.path, list(reading.findings))
-        try:
-            if reading.errors:
-                raise Refused("The file cannot be imported as it is.")
-            if reading.format and reading.source:
-                _import_one(actor, reading.format, reading.source, options, file, files)
-        except Refused as refusal:
-            shown = {finding.message for finding in file.findings}
-            file.refusals = [reason for reason in refusal.reasons if reason not in shown] or [
-                "See its errors."
-            ]
-        files.append(file)
+def _report(files: list[FileReport], readings: list[Reading], options: Options) -> Report:
     sums, versions = [sha256(reading.data) for reading in readings], [file.stored_version for file in files]
     return Report(files, digest([sums, options.repair, options.shipped, options.keep_name, versions]))
 
 
-def _import_one(
-    actor: Actor,
-    format: Format,
-    source: Source,
-    options: Options,
-    file: FileReport,
-    earlier: list[FileReport],
-) -> None:
+@contextmanager
+def _noting_refusal(file: FileReport) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        shown = {finding.message for finding in file.findings}
+        file.refusals = [reason for reason in refusal.reasons if reason not in shown] or ["See its errors."]
+        file.document = None
+
+
+def _examine_all(
+    actor: Actor, readings: list[Reading], options: Options
+) -> tuple[list[FileReport], list[Arrival]]:
+    actor.require(Role.EDITOR, "import")
+    if options.shipped:
+        actor.require(Role.LEAD, "import as shipped")
+    files: list[FileReport] = []
+    arrivals: dict[tuple[str, str], Arrival] = {}
+    for reading in with_progress(readings, "Checking"):
+        files.append(file := FileReport(reading.path, list(reading.findings)))
+        with _noting_refusal(file):
+            if reading.errors:
+                raise Refused("The file cannot be imported as it is.")
+            if (
+                reading.format
+                and reading.source
+                and (new := _examine(reading.format, reading.source, options, file))
+            ):
+                key = new.format.summarise(HEADER, new.header).key
+                twin = arrivals.setdefault((new.format.name, key.lower()), new)
+                if twin is not new:
+                    raise Refused(
+                        f"{twin.file.path} holds the same {new.format.noun}, “{key}”. Import one of the two."
+                    )
+    return files, list(arrivals.values())
+
+
+def _examine(format: Format, source: Source, options: Options, file: FileReport) -> Arrival | None:
+    """None for a file that is read along with a sibling."""
     try:
         parts = format.take_apart(source)
     except Refused:
@@ -156,12 +141,9 @@ def _import_one(
     if parts is None:
         file.findings += format.check_file(source)
         _insist_on_validity(file.findings, options)
-        return
+        return None
 
-    key = format.summarise(HEADER, parts.header).key
-    stored = Document.objects.filter(format_name=format.name, key=key, is_deleted=False).first()
-    if twin := next((other for other in earlier if stored and other.document == stored), None):
-        raise Refused(f"{twin.path} holds the same {format.noun}, “{key}”. Import one of the two.")
+    stored = _stored(format, parts)
     header = format.merge(HEADER, stored.read_header().content if stored else None, parts.header)
     if options.shipped and options.keep_name:
         header = format.keeping_name(header, source.name) or header
@@ -172,24 +154,55 @@ def _import_one(
             f"“{stored}” is in the library already. Import the file without “as shipped”, "
             f"or, if no release has held that {format.noun}, delete it first."
         )
-
-    action, how = (repairing, " to repair") if options.repair else (editing, "")
-    summary = f"Imported {source.name}{' as shipped' * options.shipped}{how}"
     file.stored_version = stored.version if stored else 0
-    with action(actor, stored or Document(format_name=format.name), summary) as draft:
-        has_unreleased_order = stored is not None and _has_unreleased_order(draft)
-        if stored:
-            draft.update(draft.header, header)
-        else:
-            draft.add(header, kind=HEADER)
-        _merge_items(format, draft, parts)
-        _describe(draft, file)
-        if has_unreleased_order and draft.moves_stored_items:
-            file.conflicts.append("The order of the questions")
+    return Arrival(format, source, parts, header, stored or Document(format_name=format.name), file)
+
+
+def _stored(format: Format, parts: Parts) -> Document | None:
+    key = format.summarise(HEADER, parts.header).key
+    return Document.objects.filter(format_name=format.name, key=key, is_deleted=False).first()
+
+
+def _is_out_of_date(arrival: Arrival) -> bool:
+    now = _stored(arrival.format, arrival.parts) or Document()
+    return (now.pk, now.version) != (arrival.document.pk, arrival.document.version)
+
+
+def _refuse_clashes(arrivals: list[Arrival]) -> None:
+    """The import meets these as it stores one file after another. A preview's drafts never meet."""
+    for format in dict.fromkeys(arrival.format for arrival in arrivals):
+        own = {id(arrival.source): arrival for arrival in arrivals if arrival.format is format}
+        for source, finding in (
+            format.check_together([each.source for each in own.values()]) if len(own) > 1 else ()
+        ):
+            if finding.is_error:
+                own[id(source)].file.refusals.append(finding.message)
+
+
+def _store(actor: Actor, arrival: Arrival, options: Options) -> None:
+    action, how = (repairing, " to repair") if options.repair else (editing, "")
+    summary = f"Imported {arrival.source.name}{' as shipped' * options.shipped}{how}"
+    with action(actor, arrival.document, summary) as draft:
+        _merge(draft, arrival, options)
     if options.shipped:
         take_as_shipped(actor, draft)
-        _note_name(format, draft, source.name, file)
     record(actor, "file.imported", document=draft.document, shipped=options.shipped, repair=options.repair)
+
+
+def _merge(draft: Draft, arrival: Arrival, options: Options) -> None:
+    """Bring the file into the draft, and report what that does."""
+    file, is_stored = arrival.file, draft.document.pk is not None
+    has_unreleased_order = is_stored and _has_unreleased_order(draft)
+    if is_stored:
+        draft.update(draft.header, arrival.header)
+    else:
+        draft.add(arrival.header, kind=HEADER)
+    _merge_items(arrival.format, draft, arrival.parts)
+    _describe(draft, file)
+    if has_unreleased_order and draft.moves_stored_items:
+        file.conflicts.append("The order of the questions")
+    if options.shipped:
+        _note_name(arrival.format, draft, arrival.source.name, file)
     file.document = draft.document
 
 

@@ -1,0 +1,66 @@
+"""What an import of JSON files does, or would do, for its preview and its output."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from closer_cms.core.findings import Finding
+from closer_cms.core.values import counted
+from closer_cms.library.draft import Edit
+from closer_cms.library.models import Document, Item, Shelf
+
+
+@dataclass
+class FileReport:
+    """What importing one file does, or why it cannot."""
+
+    path: str
+    findings: list[Finding]
+    refusals: list[str] = field(default_factory=list)
+    document: Document | None = None
+    stored_version: int = 0
+    added: list[Item] = field(default_factory=list)
+    changed: list[Edit] = field(default_factory=list)
+    unchanged: int = 0
+    is_reordered: bool = False
+    lapsing: list[Item] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+    """The names of what it would overwrite that no release has yet."""
+
+    notes: list[str] = field(default_factory=list)
+    """What the person should know before confirming."""
+
+    can_keep_name: bool = False
+
+    @property
+    def summary(self) -> str:
+        if self.refusals or not self.document:
+            return "Refused." if self.refusals else "Nothing to import by itself."
+        noun = self.document.format.noun
+        if not self.stored_version:
+            return f"New {noun} “{self.document}” with {counted(len(self.added), 'question')}."
+        leaving = Counter(edit.item.shelf for edit in self.changed if not edit.item.is_live)
+        returning = sum(edit.comes_into_use for edit in self.changed)
+        edited = len(self.changed) - leaving.total() - returning
+        moves = {
+            "brought back": returning,
+            "benched": leaving[Shelf.BENCH],
+            "deleted": leaving[Shelf.REMOVED],
+        }
+        counts = f"{len(self.added)} new, {edited} changed, {self.unchanged} unchanged"
+        counts += "".join(f", {count} {move}" for move, count in moves.items() if count)
+        return f"The {noun} “{self.document}”: {counts}{', in a new order' * self.is_reordered}."
+
+
+@dataclass(frozen=True)
+class Report:
+    files: list[FileReport]
+    stamp: str
+    """Of all that shaped it: the files, the options and the stored documents."""
+
+    @property
+    def is_refused(self) -> bool:
+        return any(file.refusals for file in self.files)
+
+    @property
+    def conflicts(self) -> list[str]:
+        return [name for file in self.files for name in file.conflicts]
