@@ -1,4 +1,7 @@
-"""The file: a zip of `backup.json` and, for each table, a line of column names and a line for each row."""
+"""The file: a zip of `backup.json` and, for each table, a line of column names and a line for each row.
+
+`backup.json` says which migrations the tables had, and how many rows each has.
+"""
 
 import base64
 import json
@@ -9,6 +12,7 @@ from contextlib import contextmanager
 from datetime import date
 from importlib.metadata import version
 from itertools import chain
+from lzma import LZMAError
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,11 +28,24 @@ from closer_cms.core.refusals import Refused
 FORMAT_VERSION = 1
 INDEX = "backup.json"
 TOO_NEW = "A newer Closer CMS made this backup. Upgrade this one, and restore again."
-DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, ValidationError)
+# One wrong byte in a header can name another compression, a password, or a place before the file's start.
+BAD_ZIP = (BadZipFile, zlib.error, LZMAError, EOFError, OSError, RuntimeError, ValueError)
+BAD_ROWS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValidationError,
+    DataError,
+    IntegrityError,
+)
+DAMAGE = (*BAD_ZIP, *BAD_ROWS)
 
 
 @contextmanager
-def creating(path: Path, migrations: Iterable[Migration]) -> Iterator[ZipFile]:
+def creating(
+    path: Path, migrations: Iterable[Migration], row_counts: dict[str, int] | None = None
+) -> Iterator[ZipFile]:
     """The file appears whole or not at all, and only its owner can read it: it holds password hashes."""
     if path.exists() and not _is_replaceable(path):
         raise Refused(f"{path} exists and is not a backup. Name another file.")
@@ -37,6 +54,7 @@ def creating(path: Path, migrations: Iterable[Migration]) -> Iterator[ZipFile]:
         "made_by": f"Closer CMS {version('closer-cms')}",
         "made_at": timezone.now().isoformat(timespec="seconds"),
         "migrations": sorted(migrations),
+        "rows": row_counts,
     }
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent, prefix=".partial-backup-") as folder:
@@ -53,11 +71,14 @@ def creating(path: Path, migrations: Iterable[Migration]) -> Iterator[ZipFile]:
 
 @contextmanager
 def opening(path: Path) -> Iterator[ZipFile]:
-    try:
-        with ZipFile(path) as archive:
-            yield archive
-    except (*DAMAGE, DataError, IntegrityError) as error:
-        raise Refused(f"{path} is damaged, or is not a backup ({error}). Nothing was restored.") from error
+    with path.open("rb") as file:
+        try:
+            with ZipFile(file) as archive:
+                yield archive
+        except DAMAGE as error:
+            raise Refused(
+                f"{path} is damaged, or is not a backup ({error}). Nothing was restored."
+            ) from error
 
 
 def migrations_in(archive: ZipFile) -> set[Migration]:
@@ -65,6 +86,19 @@ def migrations_in(archive: ZipFile) -> set[Migration]:
     if index["format"] > FORMAT_VERSION:
         raise Refused(TOO_NEW)
     return {(app, name) for app, name in index["migrations"]}
+
+
+def check_whole(archive: ZipFile, tables: Iterable[str]) -> None:
+    """Reads every table through, which checks its checksum too. Backups of 1.0.0 hold no counts."""
+    members = {name.removesuffix(".jsonl") for name in archive.namelist() if name.endswith(".jsonl")}
+    if odd := sorted(members.symmetric_difference(tables)):
+        raise ValueError(f"the table {odd[0]} is {'unknown' if odd[0] in members else 'missing'}")
+    expected = json.loads(archive.read(INDEX)).get("rows")
+    for table in sorted(members):
+        with archive.open(f"{table}.jsonl") as member:
+            found = sum(1 for _ in member) - 1
+        if expected is not None and found != expected[table]:
+            raise ValueError(f"{table} has {max(found, 0)} rows, and should have {expected[table]}")
 
 
 def write_rows(archive: ZipFile, table: str, columns: list[str], rows: Iterable[tuple[Any, ...]]) -> None:
@@ -93,5 +127,5 @@ def _is_replaceable(path: Path) -> bool:
     try:
         with ZipFile(path) as archive:
             return INDEX in archive.namelist()
-    except BadZipFile:
+    except BAD_ZIP:
         return path.stat().st_size == 0

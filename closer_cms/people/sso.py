@@ -34,11 +34,7 @@ PROVIDER_FAULTS = (requests.RequestException, jwt.PyJWTError, SuspiciousOperatio
 
 @cache
 def discovered(issuer: str) -> dict[str, Any]:
-    answer = requests.get(
-        f"{issuer.rstrip('/')}/.well-known/openid-configuration", timeout=settings.OIDC_TIMEOUT
-    )
-    answer.raise_for_status()
-    provider = answer.json()
+    provider = _fetch(f"{issuer.rstrip('/')}/.well-known/openid-configuration")
     if provider["issuer"].rstrip("/") != issuer.rstrip("/"):
         raise SuspiciousOperation(f"The provider calls itself {provider['issuer']}, not CLOSER_OIDC_ISSUER.")
     return provider
@@ -60,6 +56,12 @@ class Departure(Discovering, OIDCAuthenticationRequestView):
 
 
 class Backend(Discovering, OIDCAuthenticationBackend):
+    def retrieve_matching_jwk(self, token: str) -> jwt.PyJWK:
+        """The library insists on a key id, which a provider with one key may leave out."""
+        keys = jwt.PyJWKSet.from_dict(_fetch(self.OIDC_OP_JWKS_ENDPOINT))
+        key_id = jwt.get_unverified_header(token).get("kid")
+        return keys[key_id] if key_id else keys.keys[0]
+
     def get_or_create_user(self, access_token: str, id_token: str, payload: dict[str, Any]) -> User:
         # The library checks the signature, the time and the nonce, but not who made the token for whom.
         audience = payload["aud"] if isinstance(payload["aud"], list) else [payload["aud"]]
@@ -111,6 +113,12 @@ def arrive(request: HttpRequest) -> HttpResponse:
     onward = request.session.pop("oidc_login_next", None)
     login(request, user, PASSWORD_BACKEND)  # which loads the person on later requests, extra or no extra
     return redirect(onward if onward and onward.startswith("/") else "admin:index")
+
+
+def _fetch(url: str) -> dict[str, Any]:
+    answer = requests.get(url, timeout=settings.OIDC_TIMEOUT)
+    answer.raise_for_status()
+    return answer.json()
 
 
 def _failure(error: Exception) -> Refused:

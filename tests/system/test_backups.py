@@ -1,17 +1,23 @@
 import json
 import stat
 import zipfile
+from itertools import product
 from threading import Thread
 
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
+from django_tasks_db.models import DBTaskResult
 
-from closer_cms.accounts.actions import add_person
+from closer_cms.accounts.actions import add_person, invite_person
 from closer_cms.accounts.roles import COMMAND_LINE, Role
+from closer_cms.backups import archive
 from closer_cms.backups.actions import back_up
+from closer_cms.core.refusals import Refused
 from closer_cms.library.models import Document
+from closer_cms.team.models import Message, Unmailed
+from closer_cms.team.telling.worker import work_once
 from tests.scene import furnish, sample_files
 from tests.support import PASSWORD, import_json, make_actor
 from tests.system.installation import files_in
@@ -22,9 +28,9 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def tables_in(path):
-    with zipfile.ZipFile(path) as archive:
-        names = [name for name in archive.namelist() if name.endswith(".jsonl")]
-        return {name: [json.loads(line) for line in archive.read(name).splitlines()] for name in names}
+    with zipfile.ZipFile(path) as file:
+        names = [name for name in file.namelist() if name.endswith(".jsonl")]
+        return {name: [json.loads(line) for line in file.read(name).splitlines()] for name in names}
 
 
 def rewritten(path, member, change):
@@ -83,8 +89,8 @@ def test_a_backup_holds_one_moment_and_keeps_no_writer_waiting(editor, monkeypat
         import_json(editor, sample_files()["date_night.json"])
         connection.close()
 
-    def interrupted(archive, table, *rest):
-        write_rows(archive, table, *rest)
+    def interrupted(file, table, *rest):
+        write_rows(file, table, *rest)
         if table == "library.document":
             writer = Thread(target=import_a_pack)
             writer.start()
@@ -150,8 +156,10 @@ def test_a_restore_overwrites_nothing(cli, backup, fill):
         ("backup.json", lambda data: b"[]", "is damaged"),
         ("library.revision.jsonl", lambda data: data[:-9], "is damaged"),
         ("library.document.jsonl", lambda data: data.splitlines()[0], "is damaged"),
+        ("library.revision.jsonl", lambda data: b"".join(data.splitlines(True)[:-2]), "and should have"),
+        ("backup.json", lambda data: json.dumps(json.loads(data) | {"migrations": []}), "is damaged"),
     ],
-    ids=["format", "migration", "index", "cut short", "rows lost"],
+    ids=["format", "migration", "index", "cut short", "rows lost", "last rows lost", "no tables"],
 )
 def test_a_backup_that_cannot_be_used_restores_nothing(cli, backup, member, change, advice):
     make_actor("lead", Role.LEAD)
@@ -161,6 +169,40 @@ def test_a_backup_that_cannot_be_used_restores_nothing(cli, backup, member, chan
     assert (run.status, advice in run.err) == (1, True)
     assert not Document.objects.exists()
     assert [user.username for user in User.objects.all()] == ["lead"]
+
+
+def test_any_wrong_byte_in_a_zip_is_refused_plainly_or_harms_nothing(tmp_path):
+    whole, damaged = tmp_path / "whole.zip", tmp_path / "damaged.zip"
+    with archive.creating(whole, [("auth", "0001_initial")], {"auth.group": 2}) as file:
+        archive.write_rows(file, "auth.group", ["id", "name"], [(1, "Lead"), (2, "Editor")])
+    data, refusals = whole.read_bytes(), 0
+
+    for place, bits in product(range(len(data)), (1, 4, 6, 128)):
+        damaged.write_bytes(data[:place] + bytes([data[place] ^ bits]) + data[place + 1 :])
+        try:
+            with archive.opening(damaged) as file:
+                archive.check_whole(file, ["auth.group"])
+                assert [row["name"] for row in archive.read_rows(file, "auth.group")] == ["Lead", "Editor"]
+        except Refused:
+            refusals += 1
+
+    assert refusals > len(data)
+
+
+def test_a_restored_backup_has_nothing_to_send(cli, settings, tmp_path):
+    lead = furnish().lead
+    settings.SENDS_MAIL, settings.EMAIL_URL = True, "smtp://localhost"
+    settings.WEBHOOK_URL = settings.PUBLIC_URL = "http://localhost"
+    invite_person(lead, "ada", [], "ada@example.com")
+    outbox = [Message, Unmailed, DBTaskResult]
+    assert min(Message.objects.count(), DBTaskResult.objects.count()) > 0
+    cli("backup", tmp_path / "backup.zip")
+    cli("flush", "--no-input")
+
+    assert cli("restore", tmp_path / "backup.zip").status == 0
+    work_once()
+
+    assert [table.objects.count() for table in outbox] == [0, 0, 0]
 
 
 def test_a_file_that_is_no_backup_is_named(cli, tmp_path):

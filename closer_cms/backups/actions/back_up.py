@@ -1,3 +1,5 @@
+"""Writes a backup."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,8 +27,10 @@ def back_up(path: Path) -> None:
         if not migrations:
             database = connection.settings_dict["NAME"]
             raise Refused(f"There is no library in {database}. Check CLOSER_DATA_DIR or DATABASE_URL.")
-        with creating(path, migrations) as archive:
-            for name, table in tables_after(loader, migrations).items():
+        tables = tables_after(loader, migrations)
+        row_counts = {name: table._base_manager.count() for name, table in tables.items()}
+        with creating(path, migrations, row_counts) as archive:
+            for name, table in tables.items():
                 columns = columns_of(table)
                 rows = table._base_manager.order_by("pk").values_list(*columns).iterator(ROWS_AT_A_TIME)
                 write_rows(archive, name, columns, with_progress(rows, name))

@@ -1,3 +1,5 @@
+"""Loads a backup into an empty installation, whole or not at all."""
+
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -10,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import DateField
 
-from closer_cms.backups.archive import TOO_NEW, migrations_in, opening, read_rows
+from closer_cms.backups.archive import TOO_NEW, check_whole, migrations_in, opening, read_rows
 from closer_cms.backups.tables import Migration, Table, tables_after
 from closer_cms.core.progress import with_progress
 from closer_cms.core.refusals import Refused
@@ -31,14 +33,16 @@ def restore(path: Path) -> None:
                 migrations = migrations_in(archive)
                 if not migrations.issubset(loader.graph.nodes):
                     raise Refused(TOO_NEW)
+                tables = tables_after(loader, migrations)
+                check_whole(archive, tables)
                 _undo_migrations_after(migrations)
-                _load(archive, tables_after(loader, migrations))
+                _load(archive, tables)
         finally:
             migrate()
 
 
 def _require_empty(tables: dict[str, Table]) -> None:
-    """The first account, which `serve` makes by itself, does not count."""
+    """The first account, which `serve` makes by itself, does not count, nor do the events about it."""
     has_content = any(table._base_manager.exists() for name, table in tables.items() if not _is_account(name))
     if has_content or tables["auth.user"]._base_manager.count() > 1:
         raise Refused(
@@ -48,7 +52,7 @@ def _require_empty(tables: dict[str, Table]) -> None:
 
 
 def _is_account(table_name: str) -> bool:
-    return table_name.startswith("auth.")
+    return table_name.startswith(("auth.", "events."))
 
 
 def _undo_migrations_after(kept: set[Migration]) -> None:
@@ -63,7 +67,7 @@ def _load(archive: ZipFile, tables: dict[str, Table]) -> None:
     """In any order: foreign keys are checked when the transaction ends."""
     with library_lock(), connection.cursor() as cursor:
         _require_empty(tables)  # again, now that nobody else can write
-        for name in filter(_is_account, tables):
+        for name in filter(_is_account, reversed(tables)):  # events first, since they name people
             tables[name]._base_manager.all().delete()
         for name, table in tables.items():
             _insert(table, iter(with_progress(read_rows(archive, name), name)))
