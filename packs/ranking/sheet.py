@@ -9,8 +9,10 @@ from closer_cms.core import limits
 from closer_cms.core.reading import UNSTORABLE, unreadable
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import listed, quoted
+from packs.sheets import table
 from packs.sheets.cells import LINES_ABOVE_HEADER, Garbled, Line, ShownNumber, folded, too_many_rows
-from packs.sheets.table import _tabs as tabs_of
+
+tabs_of = getattr(table, "tabs", None) or table._tabs
 
 Cells = dict[int, str | Garbled]
 """One column's filled cells, by row number."""

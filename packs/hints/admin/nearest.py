@@ -1,10 +1,13 @@
 """Answers the script that shows look-alikes in the form and under a batch's cards."""
 
+from contextlib import suppress
+
 from django import forms
 from django.http import HttpRequest, JsonResponse
 from django.template.loader import get_template
 
 from closer_cms.site.pages import RoleView
+from closer_cms.storage.lock import Busy, writer_with
 from packs.hints.actions.index import Backlog, index_next
 from packs.hints.catalogue import questions
 from packs.hints.look_alikes import nearest
@@ -40,4 +43,7 @@ class Nearest(RoleView):
         if not current_meaning():
             return 0
         backlog = Backlog.now()
-        return len((index_next(self.actor, backlog) if len(backlog.steps) == 1 else backlog).waiting)
+        if len(backlog.steps) == 1:
+            with suppress(Busy), writer_with(patience=0):  # somebody is typing, and the next pause will do
+                backlog = index_next(self.actor, backlog)
+        return len(backlog.waiting)

@@ -10,6 +10,7 @@ from packs.hints.look_alikes import nearest
 from packs.hints.meaning import current_meaning
 from packs.hints.models import IndexedText
 from tests.packs.hints.scenes import FILM, FILM_AGAIN, PICNIC, PICNIC_AGAIN, change, pack_of
+from tests.writes import lock_held_elsewhere
 
 
 def found(text, own=None):
@@ -40,6 +41,16 @@ def test_a_paraphrase_is_found_by_meaning_with_no_step_of_its_own(editor, client
     pack_of(editor, "home", FILM, PICNIC)
     (part,) = ask(client_of(editor), item="", text=FILM_AGAIN).json()["parts"]
     assert ("Similar meaning" in part, FILM in part, PICNIC in part) == (True, True, False)
+
+
+def test_look_alikes_are_shown_while_somebody_else_holds_the_lock(
+    transactional_db, editor, client_of, by_meaning
+):
+    pack_of(editor, "home", FILM)
+    client = client_of(editor)
+    with lock_held_elsewhere():
+        (part,) = ask(client, item="", text=FILM_AGAIN).json()["parts"]
+    assert ("Similar meaning" in part, IndexedText.objects.count()) == (True, 0)
 
 
 def test_a_vector_is_stored_once_for_each_text(editor, cli, by_meaning):
