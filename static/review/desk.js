@@ -243,3 +243,4 @@ const first = cards.find(isWaiting) ?? cards[0];
 if (first === cards[0] && first) select(first);
 else goTo(first);
 refresh();
+if (location.hash === "#send-back" && first && "mayJudge" in desk.dataset) commands.mark(first);
