@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from closer_cms.accounts.roles import Actor
+from closer_cms.accounts.roles import Actor, name_of
 from closer_cms.core.values import counted, quoted
 from closer_cms.events.models import Event
 from closer_cms.library.models import Change, Document, Item
@@ -18,22 +18,33 @@ from closer_cms.team.work import Work
 
 # Any other kind is worded from its name: "token.revoked" reads "revoked a token".
 PHRASES = {
+    "address.changed": "changed the mail address of {person}",
     "batch.finished": "finished batch {batch}",
     "batch.submitted": "submitted batch {batch} for review",
     "comment.written": "commented on {items}",
     "content.changed": "made a change: {change}",
+    "figures.uploaded": "uploaded the app’s figures",
     "formats.chosen": "chose which formats are shown",
     "guide.changed": "changed the team’s guide",
+    "lockout.lifted": "lifted the lockout of {person}",
+    "password.chosen": "chose a password for {person}",
+    "password.reset": "reset the password of {person}",
     "release.made": "released {name}",
+    "reset.asked": "asked for a new password for {person}",
+    "roles.changed": "changed the roles of {person}",
+    "sample.drawn": "drew a sample",
+    "sample.judged": "judged {items} in a sample",
     "suggestion.accepted": "accepted the wording suggested for {items}",
     "suggestion.declined": "declined the wording suggested for {items}",
     "suggestion.made": "suggested wording for {items}",
     "suggestion.withdrawn": "took back the wording suggested for {items}",
+    "test.sent": "sent a test notification",
     "thread.reopened": "reopened a thread on {items}",
     "thread.resolved": "resolved a thread on {items}",
     "verdict.approved": "approved {items}",
     "verdict.marked": "sent back {items}",
     "verdict.withdrawn": "withdrew a verdict on {items}",
+    "waiver.granted": "let an earlier writer approve {items}",
     "work.assigned": "assigned {work} to {person}",
     "work.unassigned": "left {work} to nobody",
 }
@@ -49,6 +60,11 @@ class Happening:
     phrase: str
     url: str
     document: Document | None
+
+    @property
+    def who(self) -> str:
+        """Anybody can ask for a new password, without signing in."""
+        return "Somebody" if self.event.kind == "reset.asked" else name_of(self.event.actor)
 
 
 def events_for(actor: Actor, document: Document | None = None) -> QuerySet[Event]:
@@ -101,10 +117,12 @@ class _Named:
     def happening(self, run: Sequence[Event]) -> Happening:
         event, keys = run[0], _items_of(run)
         item = self.items.get(min(keys)) if len(keys) == 1 else None
-        phrase = self._phrase(event, item, len(keys))
-        return Happening(event, phrase, _url_of(event, item), self.documents.get(event.document_id or 0))
+        document = self.documents.get(event.document_id or 0)
+        return Happening(
+            event, self._phrase(event, document, item, len(keys)), _url_of(event, item), document
+        )
 
-    def _phrase(self, event: Event, item: Item | None, item_count: int) -> str:
+    def _phrase(self, event: Event, document: Document | None, item: Item | None, item_count: int) -> str:
         facts = event.details
         person = self.people.get(facts.get("person"), facts.get("person"))
         if event.kind not in PHRASES:
@@ -121,8 +139,16 @@ class _Named:
             items=one if item else counted(item_count, "item"),
             name=facts.get("name"),
             person=person,
-            work=f"batch {facts['batch']}" if facts.get("batch") else Work(item) if item else "the whole",
+            work=_work_of(event, document, item),
         )
+
+
+def _work_of(event: Event, document: Document | None, item: Item | None) -> str:
+    if batch := event.details.get("batch"):
+        return f"batch {batch}"
+    if item:
+        return str(Work(item))
+    return f"the {document.format.noun}" if document else ""
 
 
 def _url_of(event: Event, item: Item | None) -> str:
