@@ -10,8 +10,10 @@ from closer_cms.core.values import quoted
 from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.review.actions.verdicts import Seen, check_objection, mark_each
 from closer_cms.review.models import Verdict
+from closer_cms.review.reasons import reasons_of_format
 from closer_cms.review.state import Review
 from closer_cms.storage.lock import library_lock
+from packs.format import FORMAT
 from packs.rules.questions import plain_text
 from packs.sheets import book
 from packs.sheets.marks import MarkRow, read_marks
@@ -39,6 +41,7 @@ def mark_from_sheet(actor: Actor, pack: Document, data: bytes) -> list[Verdict]:
 
 def _faults(rows: list[MarkRow], items: dict[str, Item], pack: Document) -> Iterator[Finding]:
     first_rows: dict[str, int] = {}
+    reasons = reasons_of_format(FORMAT)
     for row in rows:
         item, first = items.get(row.key), first_rows.setdefault(row.key, row.number)
         if not item:
@@ -54,7 +57,7 @@ def _faults(rows: list[MarkRow], items: dict[str, Item], pack: Document) -> Iter
             yield book.STALE.at((row.number, "text"), message)
         else:
             try:
-                check_objection(item, row.objection)
+                check_objection(item, row.objection, reasons)
             except Refused as refusal:
                 yield book.CELL.at((row.number,), refusal.message)
 

@@ -1,3 +1,5 @@
+"""Gives new questions and options their ids."""
+
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.values import is_filled
 from closer_cms.library.draft import Draft
@@ -29,7 +31,7 @@ class Namer:
     def next_id(self, prefix: str) -> str:
         if prefix not in self.proposers:
             stored = Item.objects.filter(key__startswith=prefix).order_by().values_list("key", flat=True)
-            self.proposers[prefix] = IdProposer([*stored, *(item.key for item in self.draft.items)])
+            self.proposers[prefix] = IdProposer([*stored, *(edit.item.key for edit in self.draft.edits)])
         return self.proposers[prefix].next_id(prefix)
 
     def _changes_day(self, question: JsonObject, item: Item) -> bool:

@@ -1,19 +1,55 @@
+"""Marking many questions from a reviewer's sheet."""
+
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from closer_cms.accounts.roles import Role
+from closer_cms.core.reading import check_size
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import counted
 from closer_cms.library.pages import DocumentMixin
 from closer_cms.review.models import Scope
+from closer_cms.review.reasons import reasons_of_format
+from closer_cms.site.forms import ActionForm
 from closer_cms.site.pages import FormPage, download, show_refusal
 from packs.actions.mark_from_sheet import mark_from_sheet
-from packs.admin.sheet_import import SheetForm, finding_rows
 from packs.format import FORMAT
+from packs.sheets.book import place_of
 from packs.sheets.marks import export_for_marking
+from packs.sheets.table import SUFFIXES
+
+MOST_ERRORS_SHOWN = 300
+
+
+class SheetForm(ActionForm):
+    """A sheet as a file, or as rows from the clipboard."""
+
+    upload = forms.Field(
+        label="File",
+        required=False,
+        widget=forms.FileInput({"accept": ",".join(SUFFIXES)}),
+        help_text="XLSX, CSV or TSV.",
+    )
+    pasted = forms.CharField(
+        label="Or paste rows",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 4, "wrap": "off"}),
+        help_text="Copy them from your spreadsheet, with the header row.",
+    )
+
+    def chosen_sheet(self) -> bytes:
+        upload, pasted = self.cleaned_data["upload"], self.cleaned_data["pasted"]
+        if upload:
+            check_size(upload.size)
+            return bytes(upload.read())
+        if pasted.strip():
+            return bytes(pasted, "utf-8-sig")
+        raise Refused("Choose a file, or paste some rows.")
 
 
 class MarkFromSheet(DocumentMixin, FormPage):
@@ -30,18 +66,19 @@ class MarkFromSheet(DocumentMixin, FormPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
-            reasons=FORMAT.mark_reasons, scopes=Scope.values, **self.faults, **kwargs
+            reasons=reasons_of_format(FORMAT).offered, scopes=Scope.values, **self.faults, **kwargs
         )
 
     def act(self, form: SheetForm) -> str:
-        marks = mark_from_sheet(self.actor, self.document, form.chosen_sheet().popitem()[1])
+        marks = mark_from_sheet(self.actor, self.document, form.chosen_sheet())
         done = f"Marked {counted(len(marks), 'question')}, now on the editors' list to fix."
         self.succeed(done if marks else "All of these marks are open already.")
         return reverse("packs:report", args=[self.document.pk])
 
     def refused(self, form: SheetForm, refusal: Refused) -> None:
         if any(finding.place for finding in refusal.findings):
-            self.faults = finding_rows(refusal.findings)
+            shown = [(place_of(finding), finding) for finding in refusal.findings[:MOST_ERRORS_SHOWN]]
+            self.faults = {"findings": shown, "error_count": len(refusal.findings)}
             form.add_error(None, "Nothing was marked. Mend the rows named below, and try again.")
         else:
             form.add_error(None, refusal.message)

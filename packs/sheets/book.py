@@ -2,9 +2,13 @@
 
 from closer_cms.core.findings import Finding, RuleBook
 
-RULES = RuleBook("Sheets")
+RULES = RuleBook("Sheets and other handovers")
 
-COLUMN = RULES.error("sheet.column", "A column is unknown, is given twice, or has cells but no name.")
+COLUMN = RULES.error(
+    "sheet.column",
+    "Two columns are taken for the same thing, none holds the questions, or a row has more cells than the "
+    "header. In a sheet of marks, so is an unknown column.",
+)
 CELL = RULES.error(
     "sheet.cell", "A cell does not fit its column, or the spreadsheet has turned it into a date or an error."
 )
@@ -13,11 +17,13 @@ STALE = RULES.error(
     "sheet.stale", "A question has changed since its row was exported. For an unedited row it is a warning."
 )
 OTHER_TAB = RULES.warning("sheet.other-tab", "A workbook has further tabs with a header. They are not read.")
+LEFT_OUT = RULES.warning("sheet.left-out", "A column or key is not understood, so it is left out.")
+PASSED_OVER = RULES.warning("sheet.passed-over", "Lines such as a title or a greeting hold no question.")
 
 
-def place_of(finding: Finding) -> str:
+def place_of(finding: Finding, unit: str = "Row") -> str:
     """Such as "Row 7, option_2". Empty for a finding about the whole sheet."""
-    return f"Row {', '.join(map(str, finding.place))}" if finding.place else ""
+    return f"{unit} {', '.join(map(str, finding.place))}" if finding.place else ""
 
 
 def in_sheet_order(findings: list[Finding]) -> list[Finding]:

@@ -104,15 +104,20 @@ def first_lines(text: str) -> list[str]:
 def delimiter_of(text: str, names_a_column: Callable[[str], bool]) -> str:
     """Judged by the header alone: in prose, commas and apostrophes pass for delimiters and quotes."""
 
-    def columns_in(line: str) -> int:
-        return sum(map(names_a_column, {name.strip('" ') for name in re.split(f"[{DELIMITERS}]", line)}))
+    def columns_in(line: str, delimiter: str) -> int:
+        return sum(map(names_a_column, {name.strip('" ') for name in line.split(delimiter)}))
 
-    header = max(first_lines(text), key=columns_in, default="")
-    # CleverCSV fails on a NUL.
-    dialect = (
-        clevercsv.Detector().detect(header.replace("\0", " "), delimiters=DELIMITERS) if header else None
-    )
-    return dialect.delimiter if dialect and dialect.delimiter else "\t"  # one column: its commas are text
+    def rank(line: str) -> tuple[int, bool]:
+        most = max(columns_in(line, each) for each in DELIMITERS)
+        return most, bool(most) and "?" not in line and any(each in line for each in DELIMITERS)
+
+    header = max(first_lines(text), key=rank, default="")
+    counts = {each: columns_in(header, each) for each in DELIMITERS if each in header}
+    best = [each for each, count in counts.items() if count == max(counts.values())]
+    if len(best) > 1:
+        dialect = clevercsv.Detector().detect(header.replace("\0", " "), delimiters=best)  # it fails on a NUL
+        best = [dialect.delimiter] if dialect and dialect.delimiter else best
+    return best[0] if best else "\t"  # one column: its commas are text
 
 
 def _stream(text: str) -> io.StringIO:

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from tablib import Dataset
 
 from closer_cms.library.models import Item
-from packs.rules.questions import ACCESSES, DEPTHS, TYPES
-from packs.sheets.columns import OPTIONS
+from packs.rules.fields import Kind
+from packs.sheets.columns import OPTIONS, SINGLE
 from packs.sheets.delimited import Csv
 from packs.sheets.resource import QuestionResource
 from packs.sheets.workbook import Xlsx
 
 EXTENSIONS = ("xlsx", "csv")
-DROP_DOWNS = {"type": list(TYPES), "depth": DEPTHS, "access": ACCESSES}
+DROP_DOWNS = {name: list(field.choices) for name, field in SINGLE.items() if field.choices}
 USUAL_WIDTH = 14
 WIDTHS = {
+    **{name: 20 for name, field in SINGLE.items() if field.kind is Kind.TEXT and not field.start},
     **dict.fromkeys(["text", "note"], 60),
     **dict.fromkeys(["id", "tags", "reasons", *(text for text, _ in OPTIONS)], 26),
-    **dict.fromkeys(["min_label", "max_label", "scope", "stamp", *(key for _, key in OPTIONS)], 20),
-    **dict.fromkeys(["depth", "access", "sex"], 10),
+    **dict.fromkeys(["scope", "stamp", *(key for _, key in OPTIONS)], 20),
 }
 
 

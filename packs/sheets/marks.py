@@ -9,15 +9,16 @@ from closer_cms.core.findings import Finding
 from closer_cms.library.models import Item
 from closer_cms.review.actions.verdicts import Objection
 from closer_cms.review.models import Scope
+from closer_cms.review.reasons import reasons_of_format
 from packs.format import FORMAT
 from packs.rules.questions import split_tags
+from packs.sheets.columns import COLUMNS
 from packs.sheets.export import Export
-from packs.sheets.resource import COLUMNS
 from packs.sheets.table import ROW, read_table
 from packs.sheets.widgets import ChoiceWidget
 
 MARK_COLUMNS = ["id", "text", "reasons", "scope", "note"]
-REASON, SCOPE = ChoiceWidget(FORMAT.mark_reasons), ChoiceWidget(dict(Scope.choices))
+SCOPE = ChoiceWidget(dict(Scope.choices))
 
 
 @dataclass(frozen=True)
@@ -32,17 +33,19 @@ class MarkRow:
 
 def export_for_marking(items: Iterable[Item], extension: str) -> Export:
     dataset = Dataset(*([item.key, item.label, "", "", ""] for item in items), headers=MARK_COLUMNS)
-    return Export.of(dataset, extension, {"reasons": list(FORMAT.mark_reasons), "scope": Scope.values})
+    return Export.of(
+        dataset, extension, {"reasons": list(reasons_of_format(FORMAT).offered), "scope": Scope.values}
+    )
 
 
 def read_marks(data: bytes) -> tuple[list[MarkRow], list[Finding]]:
     """The rows that object to something. An exported sheet of questions, with reasons added, will do too."""
     table = read_table(data, [*MARK_COLUMNS, "reason", *COLUMNS], main="id")
-    rows = []
+    rows, reason = [], ChoiceWidget(reasons_of_format(FORMAT).labels)
     for row in table.dataset.dict:
         reasons = split_tags(f"{row.get('reasons', '')},{row.get('reason', '')}".replace(";", ","))
         scope, note = SCOPE.clean(row.get("scope", "")), row.get("note", "")
         if reasons or scope or note:
-            objection = Objection([*map(REASON.read, reasons)], scope or Scope.PROMPT_AND_OPTIONS, note)
+            objection = Objection([*map(reason.read, reasons)], scope or Scope.PROMPT_AND_OPTIONS, note)
             rows.append(MarkRow(row[ROW], row.get("id", ""), row.get("text", ""), objection))
     return rows, table.findings

@@ -1,21 +1,24 @@
-"""What importing a sheet does, or why it cannot."""
+"""What adding a handover to a pack does, or why it cannot be added."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding, errors
-from closer_cms.core.values import counted, quoted
+from closer_cms.core.values import as_object, counted, quoted
 from closer_cms.library.contents import Fault
 from closer_cms.library.draft import Draft, Edit
 from closer_cms.library.models import Item
 from packs.format import FORMAT
 from packs.hints.look_alikes import MOST_TEXTS_BY_MEANING, nearest
+from packs.intake.mapping import Mapped
 from packs.rules.counts import Tally, tallies
 from packs.rules.header import plan_of
 from packs.rules.hints.book import NEAR_DUPLICATE
 from packs.sheets.book import in_sheet_order
-from packs.sheets.columns import column_of
+from packs.sheets.columns import column_of, options_of
+from packs.sheets.options import Match
 
 
 @dataclass
@@ -36,6 +39,27 @@ class SheetReport:
     conflicts: list[Edit] = field(default_factory=list)
     """The changes that rows with no stamp make to edits which no release has yet."""
 
+    mapped: Mapped | None = None
+    """How the file was read. None if it could not be."""
+
+    assumed: list[str] = field(default_factory=list)
+    """Each thing that was not given and had to be decided, as a sentence."""
+
+    unfinished: dict[int, str] = field(default_factory=dict)
+    """By row, why a new question cannot join the pack as it is."""
+
+    benched: dict[int, str] = field(default_factory=dict)
+    """By row, why a new question goes to the bench, unless all were sent there."""
+
+    option_choices: dict[int, list[Match]] = field(default_factory=dict)
+    """By row, the edited options of a stored question that kept their id or got a new one."""
+
+    copied_rows: list[int] = field(default_factory=list)
+
+    @property
+    def unit(self) -> str:
+        return self.mapped.handover.unit if self.mapped else "Row"
+
     @property
     def is_refused(self) -> bool:
         return bool(errors(self.findings))
@@ -54,6 +78,13 @@ class SheetReport:
         new = f"{len(self.added):,} new" + (f" ({benched:,} on the bench)" if benched else "")
         lapses = f" Approval lapses on {counted(len(self.lapsing), 'question')}." if self.lapsing else ""
         return f"{new}, {len(self.changed):,} changed, {len(self.unchanged):,} unchanged.{lapses}"
+
+    def choices_in(self, number: int, item: Item) -> list[tuple[Match, str]]:
+        """What was decided of a row's options, each with a sentence that says it."""
+        options = options_of(item.content)
+        return [
+            (match, _in_words(match, options[match.place])) for match in self.option_choices.get(number, [])
+        ]
 
     def counts(self) -> list[tuple[Tally, Tally]]:
         """Before and after."""
@@ -77,6 +108,9 @@ class SheetReport:
         said = {(finding.rule, finding.place) for finding in self.findings}
         placed = (self.placed(fault) for fault in faults if id(fault.item) in edited)
         further = [finding for finding in placed if (finding.rule, finding.place) not in said]
+        further = [
+            f for f in further if not (f.is_error and f.place[0] in self.benched)
+        ]  # its reason says so
         # What an import to repair lets in does not refuse the sheet, but must not drown among the hints.
         to_mend = [
             replace(f, message=f"To mend afterwards: {f.message}").as_warning() for f in errors(further)
@@ -98,3 +132,11 @@ class SheetReport:
                     f"This is much like {quoted(other.label, 90)} in “{other.document}”. Keep the better one."
                 )
                 yield from Fault.on(item, [NEAR_DUPLICATE.at(("text",), message)])
+
+
+def _in_words(match: Match, option: JsonObject) -> str:
+    text, key = quoted(option.get("text")), option.get("id")
+    if match.origin:
+        return f"{text} is {quoted(match.origin.get('text'))} reworded, with the id {key}."
+    gone = as_object(match.displaced)
+    return f"{text} is a new answer, with the id {key}. {quoted(gone.get('text'))} ({gone.get('id')}) goes."

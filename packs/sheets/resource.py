@@ -14,32 +14,13 @@ from closer_cms.core.canonical import Json, JsonObject
 from closer_cms.core.findings import Finding
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item, Revision
-from packs.rules.questions import ACCESSES, DEPTHS, TYPES
+from closer_cms.storage.among import among
 from packs.sheets import book
 from packs.sheets.cells import tidy
-from packs.sheets.columns import OPTIONS, flattened
+from packs.sheets.columns import COLUMNS, flattened
 from packs.sheets.delimited import unguarded
 from packs.sheets.table import ROW
-from packs.sheets.widgets import ChoiceWidget, DepthWidget, TagsWidget, TextWidget, WholeNumberWidget
-
-WIDGETS = {
-    "id": TextWidget(),
-    "type": ChoiceWidget(TYPES),
-    "text": TextWidget(),
-    "depth": DepthWidget({depth: depth for depth in DEPTHS}),
-    "access": ChoiceWidget({access: access for access in ACCESSES}),
-    "sex": ChoiceWidget({"neutral": "neutral"}),
-    "tags": TagsWidget(),
-    **{text: TextWidget() for text, _ in OPTIONS},
-    **{key: TextWidget() for _, key in OPTIONS},
-    "scale_min": WholeNumberWidget(),
-    "scale_max": WholeNumberWidget(),
-    "min_label": TextWidget(),
-    "max_label": TextWidget(),
-    "max_length": WholeNumberWidget(),
-    "stamp": TextWidget(),
-}
-COLUMNS = list(WIDGETS)
+from packs.sheets.widgets import WIDGETS
 
 
 def stamp_of(item: Item) -> str:
@@ -73,6 +54,7 @@ class QuestionResource(Resource):
     def __init__(self, pack: Contents | None = None) -> None:
         super().__init__()
         self.fields = {name: Field(name, name, widget) for name, widget in WIDGETS.items()}
+        self.given: list[Field] = []
         self.rows: list[QuestionRow] = []
         self.stored: dict[str, list[Item]] = defaultdict(list)
         self.exported: dict[tuple[int, str], JsonObject] = {}
@@ -99,16 +81,22 @@ class QuestionResource(Resource):
     # What follows are import-export's hooks.
 
     def get_import_fields(self) -> list[Field]:
-        return [column for name, column in self.fields.items() if name != "stamp"]
+        return self.given
+
+    def get_export_fields(self, selected_fields: Any = None) -> list[Field]:
+        return [self.fields[name] for name in COLUMNS]
 
     def export_resource(self, instance: dict[str, Json], **kwargs: Any) -> list[str | int]:
         """The stock one sorts the fields again for each row."""
-        return [column.export(instance) for column in self.fields.values()]
+        return [self.fields[name].export(instance) for name in COLUMNS]
 
     def before_import(self, dataset: Dataset, **kwargs: Any) -> None:
-        """Fetch what the stale rows held when they were exported."""
+        """Load the revision that each out-of-date row was exported from, to tell which cells were edited."""
+        self.given = [self.fields[name] for name in dataset.headers if name not in (ROW, "stamp")]
         rows = (self.init_instance(row) for row in dataset.dict) if "stamp" in dataset.headers else ()
-        for revision in Revision.objects.filter(item__in=[row.item for row in rows if row.is_stale]):
+        for revision in Revision.objects.filter(
+            item__in=among(row.item.pk for row in rows if row.item and row.is_stale)
+        ):
             stamp = stamp_of(Item(content=revision.content, shelf=revision.shelf))
             self.exported[revision.item_id, stamp] = revision.content
 
@@ -127,9 +115,9 @@ class QuestionResource(Resource):
 
     def import_field(self, field: Field, instance: QuestionRow, row: dict[str, Any], **kwargs: Any) -> None:
         """An untouched cell changes nothing, so a value that no cell can spell is safe too."""
-        cell = row.get(field.column_name)
+        cell, shown = row[field.column_name], instance.shown
         # The apostrophes of an exported CSV stay when a spreadsheet saves it as XLSX.
-        if cell is not None and tidy(str(field.export(instance.shown))) not in (cell, unguarded(cell)):
+        if tidy(str(field.export(shown))) not in (cell, unguarded(cell)) if shown else cell:
             instance.changes[field.column_name] = field.clean(row)
 
     def do_instance_save(self, instance: QuestionRow, is_create: bool) -> None:

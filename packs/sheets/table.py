@@ -1,6 +1,6 @@
-"""From a file as people save it to a dataset with known columns and no empty rows."""
+"""Reads a sheet whose columns must all be known, such as one of marks, into a dataset with no empty rows."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -42,7 +42,7 @@ def read_table(data: bytes, columns: Collection[str], main: str) -> Table:
     known |= {alias: name for alias, name in ALIASES.items() if name in columns}
     found = [
         (title, header, lines)
-        for title, lines in _tabs(data, known)
+        for title, lines in tabs(data, known)
         if (header := _find_header(lines, known, main))
     ]
     if not found:
@@ -50,22 +50,31 @@ def read_table(data: bytes, columns: Collection[str], main: str) -> Table:
             f"No header was found. One of the first rows must name the columns, with “{main}” among them. "
             "An empty template has them all."
         )
-    (title, header, lines), *others = found
+    _, header, lines = found[0]
     table = _read_rows(lines, _name_columns(header, known))
-    if others:
-        unread = listed(quoted(title) for title, _, _ in others)
-        message = (
-            f"Only the tab {quoted(title)} was read, not {unread}. The tab that is open on saving counts."
-        )
-        table.findings.append(book.OTHER_TAB.at((), message))
+    table.findings.extend(other_tabs([title for title, _, _ in found]))
     return table
 
 
-def _tabs(data: bytes, known: dict[str, str]) -> list[tuple[str, Iterator[Line]]]:
+def other_tabs(titles: Sequence[str]) -> Iterator[Finding]:
+    """Of the tabs that could be read, only the first was."""
+    if unread := listed(map(quoted, titles[1:])):
+        message = (
+            f"Only the tab {quoted(titles[0])} was read, not {unread}. The tab that is open on saving counts."
+        )
+        yield book.OTHER_TAB.at((), message)
+
+
+def tabs(data: bytes, known: Collection[str]) -> list[tuple[str, Iterator[Line]]]:
+    """Each tab's title and lines. `known` are the folded names by which to know the header of a CSV file."""
     check_size(len(data))
+    refuse_old_workbook(data)
+    return read_tabs(data) if data.startswith(ZIP_START) else [("", read_lines(decode(data), known))]
+
+
+def refuse_old_workbook(data: bytes) -> None:
     if data.startswith(OLD_OFFICE_START):
         raise unreadable("This is an old XLS workbook, or has a password. Save it as plain XLSX or as CSV.")
-    return read_tabs(data) if data.startswith(ZIP_START) else [("", read_lines(decode(data), known))]
 
 
 def _find_header(lines: Iterator[Line], known: dict[str, str], main: str) -> Line | None:
@@ -131,3 +140,6 @@ def _cell_faults(number: int, cells: dict[int, str | Garbled], names: dict[int, 
             yield book.CELL.at(
                 (number, names[index]), "This holds a character that cannot be stored. Retype it."
             )
+
+
+_tabs = tabs

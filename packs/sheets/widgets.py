@@ -1,19 +1,31 @@
 """How each kind of column is written and read. Rendering survives the faulty content of a pack in repair."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from import_export.widgets import Widget
 
-from closer_cms.core.canonical import Json
+from closer_cms.core.canonical import Json, compact
 from closer_cms.core.diff import in_words
 from closer_cms.core.values import is_whole, quoted
-from packs.rules.questions import split_tags
+from packs.rules.fields import Field, Kind
+from packs.rules.questions import DAY_TAGS, split_tags
 from packs.sheets.cells import ShownNumber, folded
+from packs.sheets.columns import COLUMNS, FURTHER_OPTIONS, SINGLE, WEEKDAY
 
 # Three digits after a point or comma are left out: 1.000 is one to some people and a thousand to others.
 NUMBER = re.compile(r"[+-]?\d{1,15}(\.(?!\d{3}$)\d{1,15})?(e[+-]?\d\d?)?", re.IGNORECASE)
+
+OTHER_NAMES = {
+    "multi_choice": ("multi", "multi select", "multiple select", "checkbox", "checkboxes"),
+    "single_choice": ("single", "single select", "radio"),
+    "scale": ("rating", "likert", "slider"),
+    "this_or_that": ("would you rather", "either or"),
+    "written": ("open", "open ended", "text", "free text", "short answer"),
+    **{day: (day[:3], tag) for day, tag in DAY_TAGS.items()},
+}
 
 
 def whole_number(text: str) -> int | None:
@@ -41,10 +53,14 @@ class ChoiceWidget(TextWidget):
 
     def __init__(self, labels: Mapping[str, str]) -> None:
         super().__init__()
-        self.values = {folded(name): value for value, label in labels.items() for name in (value, label)}
+        self.values = {
+            folded(name): value
+            for value, label in labels.items()
+            for name in (value, label, *OTHER_NAMES.get(value, ()))
+        }
 
     def read(self, text: str) -> Json:
-        return self.values.get(folded(text), text)
+        return self.values.get(folded(text), str(text))
 
 
 class DepthWidget(ChoiceWidget):
@@ -69,3 +85,37 @@ class TagsWidget(TextWidget):
 
     def render(self, value: Json, obj: Any = None, **kwargs: Any) -> str | int:
         return ", ".join(map(in_words, value)) if isinstance(value, list) else super().render(value)
+
+
+class WeekdayWidget(ChoiceWidget):
+    def read(self, text: str) -> Json:
+        if (day := super().read(text)) in DAY_TAGS:
+            return day
+        raise ValueError(f"{quoted(text)} is not a weekday. Write its name, or wildcard.")
+
+
+class ListWidget(TextWidget):
+    """For a cell that the product has filled itself, with a JSON list."""
+
+    def read(self, text: str) -> Json:
+        return json.loads(text)
+
+    def render(self, value: Json, obj: Any = None, **kwargs: Any) -> str | int:
+        return compact(value) if value else ""
+
+
+def _widget_of(field: Field) -> TextWidget:
+    match field.kind:
+        case Kind.CHOICE:
+            return (DepthWidget if field.key == "depth" else ChoiceWidget)(field.choices)
+        case Kind.WHOLE_NUMBER:
+            return WholeNumberWidget()
+        case Kind.TAGS:
+            return TagsWidget()
+    return ChoiceWidget({field.start: field.start}) if field.start else TextWidget()
+
+
+WIDGETS = {name: _widget_of(SINGLE[name]) if name in SINGLE else TextWidget() for name in COLUMNS} | {
+    WEEKDAY: WeekdayWidget({day: day for day in DAY_TAGS}),
+    FURTHER_OPTIONS: ListWidget(),
+}

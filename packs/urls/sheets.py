@@ -5,9 +5,9 @@ from django.urls.converters import StringConverter
 
 from packs.admin import (
     sheet_export,
-    sheet_import,
     sheet_marks,
 )
+from packs.intake.admin import adding, brief
 from packs.sheets.export import EXTENSIONS
 
 
@@ -18,8 +18,9 @@ class SheetExtension(StringConverter):
 register_converter(SheetExtension, "sheet")
 
 urlpatterns = [
-    path("from-a-sheet/", sheet_import.ImportAsNewPack.as_view(), name="new_from_sheet"),
-    path("<int:pk>/import/", sheet_import.ImportIntoPack.as_view(), name="import_sheet"),
+    path("from-a-sheet/", adding.AddPage.as_view(), name="new_from_sheet"),
+    path("<int:pk>/import/", adding.AddToPackPage.as_view(), name="import_sheet"),
+    path("<int:pk>/brief/", brief.BriefPage.as_view(), name="brief"),
     path("<int:pk>/export.<sheet:extension>", sheet_export.ExportPack.as_view(), name="export"),
     path("export.<sheet:extension>", sheet_export.ExportList.as_view(), name="export_list"),
     path("template.<sheet:extension>", sheet_export.ExportTemplate.as_view(), name="template"),

@@ -16,6 +16,7 @@ def routes(it):
         Route("packs:balance", [it.draft], EDITORS, EDITORS),
         Route("packs:new_from_sheet", [], EDITORS, asks=EDITORS, typed=rows),
         Route("packs:import_sheet", [it.draft], EDITORS, asks=EDITORS, typed=rows),
+        Route("packs:brief", [it.pack], EDITORS),
         Route("packs:export", [it.pack, "csv"], EDITORS),
         Route("packs:export_list", ["csv"], EDITORS),
         Route("packs:template", ["xlsx"], EDITORS),

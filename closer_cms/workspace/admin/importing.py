@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from closer_cms.accounts.roles import Role
-from closer_cms.core.reading import check_size, read_json
+from closer_cms.core.reading import CODE_PAGES, GUESSED_ENCODING, check_size, read_json
 from closer_cms.core.refusals import Refused
 from closer_cms.library.files import WORKFLOW_MANIFEST, Reading, read_uploads
 from closer_cms.site.forms import ActionForm
@@ -39,13 +39,19 @@ class CarriedFiles(forms.CharField):
             raise forms.ValidationError("The file did not arrive whole. Choose it again.") from error
 
 
+class EncodingField(forms.ChoiceField):
+    def __init__(self) -> None:
+        choices = [("", "Tell it from the file"), ("utf-8", "UTF-8"), *CODE_PAGES.items()]
+        super().__init__(choices=choices, required=False)
+
+
 class ImportForm(ActionForm):
     uploads = forms.Field(
         label="Files",
         required=False,
         widget=FilesInput({"accept": ".json,.zip"}),
-        help_text="JSON files of any of the formats, or a release's zip. A questionnaire is also checked "
-        f"against a {WORKFLOW_MANIFEST} that you choose along with it.",
+        help_text="JSON files of any of the formats, or a zip of them, such as a release or a draft. "
+        f"A questionnaire is also checked against a {WORKFLOW_MANIFEST} that you choose along with it.",
     )
     repair = forms.BooleanField(
         label="Import to repair",
@@ -57,7 +63,13 @@ class ImportForm(ActionForm):
         required=False,
         help_text="The app has this content already: it counts as approved, and its ids lock.",
     )
+    keep_name = forms.BooleanField(
+        label="Keep the file's name",
+        required=False,
+        help_text="The app goes on getting the pack under this name.",
+    )
     overwrite = forms.BooleanField(label="Overwrite these unreleased edits", required=False)
+    encoding = EncodingField()
     carried = CarriedFiles(required=False)
     stamp = forms.CharField(widget=forms.HiddenInput, required=False)
 
@@ -70,7 +82,7 @@ class ImportForm(ActionForm):
         return files
 
     def options(self) -> Options:
-        return Options(*(self.cleaned_data[name] for name in ("repair", "shipped", "overwrite")))
+        return Options(*(self.cleaned_data[name] for name in ("repair", "shipped", "overwrite", "keep_name")))
 
 
 class ImportPage(Page):
@@ -89,11 +101,19 @@ class ImportPage(Page):
         try:
             if form.is_valid():
                 files = form.chosen_files()
-                readings = _read(files)
+                readings = _read(files, form.cleaned_data["encoding"])
                 if "_confirm" in request.POST and (response := self.confirm(form, readings)):
                     return response
                 preview = {"carried": CarriedFiles.pack(files), "options": form.options()}
-                preview["report"] = preview_import(self.actor, readings, form.options())
+                preview["report"] = report = preview_import(self.actor, readings, form.options())
+                preview["offers_name"] = form.options().keep_name or any(
+                    f.can_keep_name for f in report.files
+                )
+                preview["offers_encoding"] = form.cleaned_data["encoding"] or any(
+                    finding.rule == GUESSED_ENCODING.id
+                    for reading in readings
+                    for finding in reading.findings
+                )
         except Refused as refusal:
             form.add_error(None, refusal.message)
         return self.render_to_response(self.get_context_data(form=form, **preview))
@@ -111,9 +131,11 @@ class ImportPage(Page):
         return redirect(only or "admin:index")
 
 
-def _read(files: dict[str, bytes]) -> list[Reading]:
+def _read(files: dict[str, bytes], encoding: str) -> list[Reading]:
     try:
         workflow = read_json(files[WORKFLOW_MANIFEST]) if WORKFLOW_MANIFEST in files else None
     except Refused as refusal:
         return [Reading(WORKFLOW_MANIFEST, refusal.findings)]
-    return read_uploads({name: data for name, data in files.items() if name != WORKFLOW_MANIFEST}, workflow)
+    return read_uploads(
+        {name: data for name, data in files.items() if name != WORKFLOW_MANIFEST}, workflow, encoding
+    )

@@ -65,7 +65,7 @@ def test_a_new_pack_cannot_take_an_id_in_use(cli, sheet, editor):
         (["--pack", "absent"], "No pack has the id"),
         (["--pack", "a", "--new-pack", "b"], "not allowed with"),
         (["--new-pack", "duos", "--shipped"], "not for a sheet"),
-        (["pack.json", "--new-pack", "duos"], "are for sheets"),
+        (["release.zip", "--new-pack", "duos"], "are for sheets"),
     ],
 )
 def test_a_wrong_call_exits_with_2(cli, sheet, arguments, advice):

@@ -7,8 +7,8 @@ from closer_cms.library.models import Change, Item
 from closer_cms.review.state import Progress
 from packs.actions.import_sheet import NewPack
 from packs.sheets.cells import tidy
+from packs.sheets.columns import COLUMNS
 from packs.sheets.export import export_questions
-from packs.sheets.resource import COLUMNS
 from packs.sheets.table import read_table
 from tests.packs import made_up
 from tests.packs.sheets.files import bring_in, opened, rows_in, sheet_of, xlsx_of

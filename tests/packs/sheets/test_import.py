@@ -102,8 +102,8 @@ def test_an_edit_keeps_undescribed_keys(editor):
     question = made_up.question("q", season="spring")
     question["options"][0]["emoji"] = "🍐"
     pack = import_json(editor, made_up.pack_of([question]))
-    bring_in(editor, pack, edited(sheet_of(pack), {0: {"option_1": "Pear"}}))
-    question["options"][0]["text"] = "Pear"
+    bring_in(editor, pack, edited(sheet_of(pack), {0: {"option_1": "A ripe fig q"}}))
+    question["options"][0]["text"] = "A ripe fig q"
     assert item_of(pack, "q").content == question
 
 
@@ -121,20 +121,21 @@ FRUIT = ["fig", "kiwi", "lime", "plum"]
     [
         (["Kiwi q", "Fig q", "Lime q", "Plum q"], FRUIT, ["kiwi", "fig", "lime", "plum"]),
         (["Kiwi q", "Fig q", "Lime q", "Plum q"], None, ["kiwi", "fig", "lime", "plum"]),
+        (["Ripe kiwis q", "Fresh figs q", "Lime q", "Plum q"], FRUIT, ["kiwi", "fig", "lime", "plum"]),
         (
             ["Green", "Purple", "Lime q", "Plum q"],
-            ["kiwi", "fig", "lime", "plum"],
-            ["kiwi", "fig", "lime", "plum"],
+            ["kiwi", "fig", *FRUIT[2:]],
+            ["green", "purple", *FRUIT[2:]],
         ),
-        (["Dates", "Kiwi q", "Lime q", "Plum q"], FRUIT, FRUIT),
-        (["Dates", "Kiwi q", "Lime q", "Plum q"], None, FRUIT),
+        (["Dates", "Kiwi q", "Lime q", "Plum q"], FRUIT, ["dates", *FRUIT[1:]]),
+        (["Dates", "Kiwi q", "Lime q", "Plum q"], None, ["dates", *FRUIT[1:]]),
         (["A ripe kiwi q", "Fig q", "Lime q", "Plum q"], FRUIT, ["kiwi", "fig", "lime", "plum"]),
         (["Kiwi q", "Lime q", "Plum q", "Dates"], FRUIT, ["kiwi", "lime", "plum", "dates"]),
         (["Dates", "Kiwi q", "Lime q", "Plum q"], ["", *FRUIT[1:]], ["dates", *FRUIT[1:]]),
         (["Fig q", "Kiwi q", "Lime q", "Plum q"], ["figs", *FRUIT[1:]], ["figs", *FRUIT[1:]]),
     ],
 )
-def test_options_keep_their_ids_when_reordered_or_reworded(editor, texts, id_cells, ids):
+def test_option_ids_follow_the_words(editor, texts, id_cells, ids):
     pack = import_json(editor, made_up.pack_of([made_up.question("q")]))
     header = ["id", *OPTION_COLUMNS, *(f"{name}_id" for name in OPTION_COLUMNS if id_cells)]
     bring_in(editor, pack, csv_of(header, ["q", *texts, *(id_cells or ())]), overwrite=True)

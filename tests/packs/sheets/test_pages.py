@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from closer_cms.library.models import Change, Document
 from tests.packs import made_up
-from tests.packs.sheets.files import csv_of, edited, opened, rows_in, sheet_of
+from tests.packs.sheets.files import edited, opened, rows_in, sheet_of
 from tests.packs.steps import edit, live_keys
 from tests.support import import_json, item_of
 
@@ -27,7 +27,7 @@ def preview(client, pack, data):
 
 
 def confirm(client, page, **fields):
-    carried = {name: page.context[name] for name in ("carried", "stamp")}
+    carried = {name: page.context[name] for name in ("carried", "stamp", "source")}
     return client.post(page.request["PATH_INFO"], carried | {"_confirm": ""} | fields, follow=True)
 
 
@@ -35,18 +35,8 @@ def test_a_preview_shows_the_changed_words_and_only_a_confirmation_writes(client
     page = preview(client, pack, edited(sheet_of(pack), {0: {"text": "Tea or pie in round treats_001?"}}))
     assert "<del>cake </del><ins>pie </ins>" in page.text
     assert Change.objects.count() == 1
-    assert "Imported rows.csv: 0 new, 1 changed, 3 unchanged." in confirm(client, page).text
+    assert "Added from rows.csv: 0 new, 1 changed, 3 unchanged." in confirm(client, page).text
     assert item_of(pack, "treats_001").label == "Tea or pie in round treats_001?"
-
-
-@pytest.mark.parametrize(
-    ("depth", "rule", "in_view"), [("light", "content.therapy", 5), ("?", "pack.depth", 8)]
-)
-def test_a_long_run_of_one_warning_is_folded_but_no_error_is(client, pack, depth, rule, in_view):
-    rows = [["this_or_that", f"In what ways do we reflect on {n}?", depth, "free"] for n in range(8)]
-    page = preview(client, pack, csv_of(["type", "text", "depth", "access"], *rows)).text
-    assert page.count(rule) == 8
-    assert page.partition("more of the same")[0].count(rule) == in_view
 
 
 def test_an_untouched_export_offers_nothing_to_import(client, pack):
@@ -79,7 +69,11 @@ def test_pasted_rows_make_a_new_pack(client):
 
 @pytest.mark.parametrize(
     ("posted", "message"),
-    [({}, "Choose a file"), ({"carried": "junk"}, "did not arrive whole"), ({"pasted": "Tea?"}, "No header")],
+    [
+        ({}, "choose a file"),
+        ({"carried": "junk"}, "did not arrive whole"),
+        ({"pasted": "Hello!"}, "No question was found"),
+    ],
 )
 def test_no_sheet_gets_a_way_on(client, pack, posted, message):
     assert message in client.post(reverse("packs:import_sheet", args=[pack.pk]), posted).text

@@ -6,7 +6,7 @@ import pytest
 
 from closer_cms.core import limits
 from closer_cms.core.refusals import Refused
-from packs.sheets.resource import COLUMNS
+from packs.sheets.columns import COLUMNS
 from packs.sheets.table import read_table
 from tests.packs.sheets.files import csv_of, places, saved, workbook_of, xlsx_of
 

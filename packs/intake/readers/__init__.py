@@ -1,0 +1,1 @@
+"""One pure function for each kind of handover. `any_kind.read_handover` chooses among them."""
