@@ -93,10 +93,11 @@ class Visitor:
     def get(self, url):
         return self._send("GET", url)
 
-    def post(self, url, values):
+    def post(self, url, values, page=None):
+        """`page` is the token of a page that this visitor loaded. Without it, each post is a new press."""
         # Any token that matches its cookie is good, so the form need not have come from this server.
         token = self.cookies.setdefault("csrftoken", "t" * 32)
-        body = urlencode({**values, "csrfmiddlewaretoken": token}, doseq=True)
+        body = urlencode({**values, "csrfmiddlewaretoken": page or token}, doseq=True)
         return self._send("POST", url, body, {"Content-Type": "application/x-www-form-urlencoded"})
 
     def form_at(self, url):

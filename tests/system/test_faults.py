@@ -1,31 +1,55 @@
 """Races and crashes, against real servers on loopback."""
 
 import json
+import re
 import signal
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import islice
 from threading import Barrier
 
 import pytest
 from django.apps import apps
 from django.urls import reverse
 
+from closer_cms.accounts.actions import invite_person
 from closer_cms.accounts.roles import Role
-from closer_cms.core.canonical import to_bytes
-from closer_cms.library.models import Document
-from closer_cms.releases.models import Release
+from closer_cms.core.canonical import sha256, to_bytes
+from closer_cms.events.models import Event
+from closer_cms.library.models import Document, Item
+from closer_cms.releases.models import Release, Token
 from closer_cms.review.actions.submit import submit
 from closer_cms.review.actions.verdicts import Seen
 from closer_cms.review.models import Verdict
+from closer_cms.storage.lock import MOST_WAITING
 from closer_cms.workspace.admin.importing import CarriedFiles
+from closer_cms.workspace.server import THREADS
 from tests.markup import Markup
-from tests.scene import import_all, sample, sample_files, with_questions
-from tests.support import import_json, make_actor, pass_review
+from tests.routes import routes
+from tests.scene import furnish, import_all, sample, sample_files, with_questions
+from tests.support import PASSWORD, import_json, make_actor, pass_review
 from tests.system.installation import finish
-from tests.writes import undone
+from tests.writes import lock_held_elsewhere, undone
 
 CLIENTS = 20
 ROUNDS = 5
+ENDS_A_SIGN_IN = {"admin:password_change", "joining:choose_password"}
+SINGLE_DEEDS = {
+    "review:accept": "suggestion.accepted",
+    "people:list": "person.added",
+    "people:reactivate": "person.reactivated",
+    "releases:prepare": "release.made",
+    "releases:revoke": "token.revoked",
+}
+# Its writers wait as long as the test needs, so that nothing here depends on the machine's speed.
+PATIENT_SERVER = """
+from closer_cms import cli
+cli.os.environ["DJANGO_SETTINGS_MODULE"] = "closer_cms.settings"
+cli.set_up()
+from closer_cms.site import middleware
+middleware.SECONDS_FOR_THE_LOCK = 600
+cli.main()
+"""
 
 
 @pytest.fixture
@@ -36,6 +60,11 @@ def visitors_for(installation, client_of):
         for server in (one, other):
             server.process.terminate()
             assert finish(server.process).stderr == ""
+
+
+@pytest.fixture
+def scene(transactional_db):
+    return furnish()
 
 
 def all_at_once(work, visitors):
@@ -138,6 +167,79 @@ def test_of_leads_who_release_at_once_one_does(editor, reviewer, visitors_for):
     statuses = [answer.status for answer in answers]
     assert Counter(statuses) == {302: 1, 200: 5}
     assert [release.name for release in Release.objects.all()] == [f"v{statuses.index(302)}"]
+
+
+def test_one_press_that_reaches_two_servers_at_once_acts_once(lead, visitors_for):
+    url, visitors = reverse("releases:tokens"), visitors_for([lead] * 8)
+    [page] = visitors[0].form_at(url)["csrfmiddlewaretoken"]
+    for visitor in visitors:
+        visitor.cookies = visitors[0].cookies
+
+    answers = all_at_once(lambda n, visitor: visitor.post(url, {"name": "Build"}, page), visitors)
+
+    [secret] = {re.search(r"closer_[\w-]{43}", answer.text)[0] for answer in answers}
+    assert [token.sha256 for token in Token.objects.all()] == [sha256(secret.encode())]
+
+
+def test_of_those_who_race_to_use_one_link_one_does(lead, editor, visitors_for):
+    link, visitors = invite_person(lead, "ada", []).link, visitors_for([editor] * 4)
+
+    def choose(number, visitor):
+        return visitor.post(link, dict.fromkeys(["new_password1", "new_password2"], f"racer number {number}"))
+
+    statuses = [answer.status for answer in all_at_once(choose, visitors)]
+
+    assert Counter(statuses) == {302: 1, 200: 3}
+    assert Event.objects.filter(kind="password.chosen").count() == 1
+
+
+def test_leads_who_all_press_every_button_at_once_break_nothing_and_do_each_single_deed_once(
+    scene, visitors_for
+):
+    """One after the other on one library, so a later button may be refused. None may crash."""
+    visitors = visitors_for(people(Role.LEAD, 4))
+    buttons = [
+        route for route in routes(scene) if "lead" in route.changes and route.name not in ENDS_A_SIGN_IN
+    ]
+    buttons.sort(key=lambda route: route.name not in SINGLE_DEEDS)
+    crashed, deeds = [], {}
+
+    for route in buttons:
+        form = (visitors[0].form_at(route.url) if route.opens else {}) | route.typed
+        before = Event.objects.latest("pk").pk
+        answers = all_at_once(lambda n, visitor, url=route.url, form=form: visitor.post(url, form), visitors)
+        crashed += [route.name for answer in answers if answer.status >= 500]
+        if route.name in SINGLE_DEEDS:
+            deeds[route.name] = Event.objects.filter(pk__gt=before, kind=SINGLE_DEEDS[route.name]).count()
+
+    assert (crashed, deeds) == ([], dict.fromkeys(SINGLE_DEEDS, 1))
+
+
+def test_readers_are_served_and_people_sign_in_while_more_writers_wait_than_there_are_threads(
+    editor, installation, client_of
+):
+    questions = list(import_json(editor, sample_files()["date_night.json"]).items.all())[1:]
+    urls = [item.get_absolute_url() for item in questions[: sum(THREADS.values()) + 4]]
+    client = client_of(editor)
+    forms = {url: Markup(client.get(url).text).values_for(url) | {"text": f"Typed at {url}?"} for url in urls}
+    patient = ("-c", PATIENT_SERVER)
+
+    with installation.serving(program=patient) as server, ThreadPoolExecutor(len(urls)) as pool:
+        with lock_held_elsewhere():
+            saves = {pool.submit(server.visitor(client).post, url, forms[url]): url for url in urls}
+            turned_away = list(islice(as_completed(saves), len(urls) - MOST_WAITING))
+            newcomer = server.visitor()
+            assert newcomer.sign_in("editor", PASSWORD).status == 302
+            assert [newcomer.get(url).status for url in ("/health/", "/admin/", urls[0])] == [200] * 3
+            assert sum(not save.done() for save in saves) == MOST_WAITING
+
+        for save in turned_away:
+            page, url = save.result().text, saves[save]
+            assert "Try again in a moment" in page
+            assert newcomer.post(url, Markup(page).values_for(url)).status == 302
+        assert Counter(save.result().status for save in saves)[302] == MOST_WAITING
+
+    assert Item.objects.filter(label__startswith="Typed at").count() == len(urls)
 
 
 def row_counts():

@@ -1,13 +1,18 @@
+import re
 import secrets
 import signal
+import socket
 import stat
 from pathlib import Path
+from queue import Queue
 
 import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.handlers import Message
 from django.conf import settings
 
-from tests.support import PASSWORD
-from tests.system.installation import finish
+from tests.support import PASSWORD, make_actor
+from tests.system.installation import PATIENCE, finish
 
 URL = "https://cms.example.com"
 THROUGH_PROXY = {"Host": "cms.example.com", "X_Forwarded_Proto": "https", "Origin": URL}
@@ -104,6 +109,72 @@ def test_a_request_far_past_the_limit_is_refused_before_it_is_read(installation)
     assert answer.status == 413
 
 
+def test_head_sends_no_body_on_any_kind_of_route(installation):
+    paths = [
+        "/health/",
+        "/admin/login/",
+        "/admin/",
+        "/feed/releases/",
+        "/nowhere",
+        "/static/closer/theme.css",
+    ]
+    with installation.serving() as server, socket.create_connection((server.host, server.port)) as connection:
+        for path in paths:
+            connection.sendall(f"HEAD {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        connection.sendall(b"GET /health/ HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        *heads, body = connection.makefile("rb").read().split(b"\r\n\r\n")
+
+    assert [head[:12] for head in heads] == [b"HTTP/1.1 %d" % n for n in (200, 200, 302, 401, 404, 200, 200)]
+    assert body == b'{"status": "ok"}'
+    assert b"Content-Length: %d" % len(body) in heads[0]
+
+
+def test_a_setting_may_begin_with_a_dollar_sign(new_installation):
+    names = {
+        "CLOSER_SECRET_KEY": "SECRET_KEY",
+        "CLOSER_DATA_DIR": "DATA_DIR",
+        "CLOSER_MEANING_MODEL": "MEANING_MODEL",
+        "CLOSER_EMAIL_FROM": "DEFAULT_FROM_EMAIL",
+        "CLOSER_OIDC_CLIENT_ID": "OIDC_RP_CLIENT_ID",
+        "CLOSER_OIDC_CLIENT_SECRET": "OIDC_RP_CLIENT_SECRET",
+    }
+    urls = {
+        "DATABASE_URL": "postgres://me:$HOME@localhost/x",
+        "CLOSER_EMAIL_URL": "smtp://me:$HOME@localhost",
+    }
+    values = [*(f"s.{name}" for name in names.values()), "s.database['PASSWORD']", "s.EMAIL_HOST_PASSWORD"]
+    show = f"from closer_cms import settings as s; print({', '.join(values)})"
+
+    run = new_installation("sqlite").having(**dict.fromkeys(names, "$HOME"), **urls).run(program=("-c", show))
+
+    assert run.stdout.split() == ["$HOME"] * len(values), run.stderr
+
+
+def test_a_reset_link_reaches_a_mail_server(installation):
+    make_actor("ada", email="ada@example.com")
+    mails = Queue()
+
+    class Mailbox(Message):
+        handle_message = mails.put
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    mail_server = Controller(Mailbox(), hostname="127.0.0.1", port=port, ready_timeout=PATIENCE)
+    mail_server.start()
+    mailing = installation.having(CLOSER_EMAIL_URL=f"smtp://127.0.0.1:{port}", CLOSER_URL="http://localhost")
+    try:
+        with mailing.serving() as server:
+            server.visitor().post("/join/reset/", {"email": "ada@example.com"})
+            mail = mails.get(timeout=PATIENCE)
+            link = re.search(r"http://localhost(\S+)", mail.get_payload(decode=True).decode())[1]
+            assert (mail["To"], "Your username is ada." in server.visitor().get(link).text) == (
+                "ada@example.com",
+                True,
+            )
+    finally:
+        mail_server.stop()
+
+
 def test_the_documented_settings_pass_the_deployment_checks(new_installation):
     production = new_installation().having(CLOSER_URL=URL, CLOSER_SECRET_KEY=secrets.token_urlsafe(50))
 
@@ -115,6 +186,7 @@ def test_the_documented_settings_pass_the_deployment_checks(new_installation):
     [
         ({"DATABASE_URL": "mysql://localhost/closer"}, 2, "DATABASE_URL must begin with postgres://"),
         ({"CLOSER_BATCH_SIZE": "many"}, 2, "CLOSER_BATCH_SIZE must be a whole number"),
+        ({"CLOSER_EMAIL_URL": "mail.example.com"}, 2, "CLOSER_EMAIL_URL must begin with smtp"),
         ({"CLOSER_TIME_ZONE": "Mars/Olympus"}, 2, "Mars/Olympus"),
         ({"CLOSER_URL": "cms.example.com"}, 1, "Write it like https://cms.example.com"),
     ],
