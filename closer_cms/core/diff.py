@@ -107,6 +107,12 @@ def text_difference(label: str, old: Json, new: Json) -> Iterator[Difference]:
         yield Difference((), kind, word_diff(before, after), label)
 
 
+def respelling(old: Json, new: Json) -> list[Difference]:
+    """For two versions in which a format's editor shows no difference, such as 5 and "5"."""
+    spans = [Span("same", "Only the way it is written in the file has changed.")]
+    return [Difference((), "changed", spans, "Form")] if compact(old) != compact(new) else []
+
+
 def was_now(old: str, new: str) -> list[Span]:
     """Such as “at least 5 (was: more than 5)”, for a phrase that is not read word by word."""
     return [Span("same", new)] if old == new else [Span("new", new), Span("same", f" (was: {old})")]

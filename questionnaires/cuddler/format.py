@@ -1,26 +1,50 @@
+"""Cuddler questionnaires, as the library sees them."""
+
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from closer_cms.core.canonical import Json, JsonObject, to_bytes
-from closer_cms.core.findings import Finding
+from closer_cms.core.diff import Difference, respelling
+from closer_cms.core.findings import Finding, Place
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import HEADER, QUESTION, Parts, Source, Summary
 from closer_cms.core.values import as_list, as_object, as_text, quoted
 from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.draft import Draft
-from closer_cms.library.format import Format
-from questionnaires.cuddler.drawing import routing_picture
+from closer_cms.library.format.pages import Labels
+from closer_cms.library.format.reviewing import Wording, texts_at
+from questionnaires.cases.format import FormatWithCases
+from questionnaires.cuddler.cases import WalkRunner
+from questionnaires.cuddler.drawing import marks_since, routing_picture
 from questionnaires.cuddler.rules import book, schema
+from questionnaires.cuddler.rules.changes import header_changes, question_changes
 from questionnaires.cuddler.rules.checks import check, check_manifest
+from questionnaires.cuddler.rules.drafting import rerouted
+from questionnaires.cuddler.rules.generated import followed
+from questionnaires.cuddler.rules.near_misses import near_miss
 from questionnaires.cuddler.rules.picture import parts
 from questionnaires.cuddler.rules.routing import Question
 from questionnaires.cuddler.rules.vocabulary import SELECTS
+from questionnaires.cuddler.rules.words import with_older_words
 from questionnaires.cuddler.stored import as_faults, errors_brought_in, questionnaire_of
 
+WORDING = {
+    "title": "Title",
+    "summary": "Summary",
+    "instructions": "Instructions",
+    "options/*/label": "Option {}",
+    "options/*/description": "Description of option {}",
+    "conversation/*/messages/*/content": "Conversation {}, message {}",
+    "for-ai/*/instruction": "AI guidance {}: instruction",
+    "for-ai/*/output": "AI guidance {}: output",
+}
+MOST_PARTS_DRAWN = 3
 
-class CuddlerFormat(Format):
+
+class CuddlerFormat(FormatWithCases):
     app = "questionnaires.cuddler"
     name = noun = "questionnaire"
     folder = "questionnaires"
@@ -37,6 +61,9 @@ class CuddlerFormat(Format):
             or any(as_text(document.get(key)) for key in ("questionnaireId", "entryQuestionId"))
             or any("questionId" in as_object(question) for question in as_list(document.get("questions")))
         )
+
+    def near_miss(self, data: Json) -> str:
+        return near_miss(data)
 
     def check_file(self, source: Source) -> Iterator[Finding]:
         yield from check(source.data)
@@ -60,14 +87,31 @@ class CuddlerFormat(Format):
         key = content.get("questionnaireId" if kind == HEADER else "questionId")
         return Summary(as_text(key), as_text(content.get("title")))
 
+    def with_words_of(self, kind: str, current: JsonObject, older: JsonObject) -> JsonObject:
+        return with_older_words(current, older)
+
+    def with_key(self, kind: str, content: JsonObject, key: str) -> JsonObject:
+        if kind == HEADER:
+            return content | {"questionnaireId": key}
+        old = Question(content).id
+        return (rerouted(content, old, key) if old else content) | {"questionId": key}
+
+    def wording(self, kind: str, content: JsonObject) -> list[Wording]:
+        return texts_at(content, WORDING)
+
+    def reworded(self, kind: str, content: JsonObject, texts: Mapping[Place, str]) -> JsonObject:
+        return followed(content, super().reworded(kind, content, texts))
+
     def answer_ids(self, kind: str, content: JsonObject) -> Mapping[str, str]:
         question = Question(content)
         return question.options if question.answer_type in SELECTS else {}
 
     def breaking_changes(self, kind: str, old: JsonObject, new: JsonObject) -> Iterator[str]:
-        for key, name in [("answerType", "answer type"), ("outputKey", "output key")]:
-            if old.get(key) != new.get(key):
-                yield f"changes its {name} from {quoted(old.get(key))} to {quoted(new.get(key))}"
+        was, now = Question(old), Question(new)
+        if was.answer_type != now.answer_type:
+            yield f"changes its answer type from “{was.type_name.lower()}” to “{now.type_name.lower()}”"
+        if was.output_key != now.output_key:
+            yield f"changes its output key from {quoted(was.output_key)} to {quoted(now.output_key)}"
 
     def faults(self, contents: Contents) -> list[Fault]:
         return as_faults(check(questionnaire_of(contents).content), contents.header, contents.live)
@@ -75,11 +119,32 @@ class CuddlerFormat(Format):
     def new_faults(self, draft: Draft) -> list[Fault]:
         return errors_brought_in(draft)
 
+    def runner(self, contents: Contents) -> WalkRunner:
+        return WalkRunner(contents)
+
+    def assurance(self, contents: Contents) -> str:
+        return "Every question can be reached, every rule can fire, and every path can finish."
+
     def overview(self, contents: Contents) -> SafeString:
-        questionnaire = questionnaire_of(contents)
-        if not questionnaire.questions:
-            return SafeString()
-        return routing_picture(contents, questionnaire, parts(questionnaire)[0], self.faults(contents))
+        return self.overview_of_changes(contents, {})
+
+    def overview_of_changes(self, contents: Contents, before: Mapping[int, JsonObject | None]) -> SafeString:
+        """The parts in which routes have changed, or else the first."""
+        questionnaire, marks = questionnaire_of(contents), marks_since(contents, before)
+        runs = parts(questionnaire)
+        changed = [run for run in runs if any(question.index in marks.routes for question in run)]
+        faults = self.faults(contents)
+        pictures = (
+            routing_picture(contents, questionnaire, run, faults, marks)
+            for run in changed[:MOST_PARTS_DRAWN] or runs[:1]
+        )
+        return format_html_join("", "{}", zip(pictures, strict=True))
+
+    def describe_changes(
+        self, kind: str, old: JsonObject, new: JsonObject, labels: Labels | None = None
+    ) -> list[Difference]:
+        describe = header_changes if kind == HEADER else question_changes
+        return list(describe(old, new, labels or {})) or respelling(old, new)
 
     def files(self, contents: Contents) -> dict[str, bytes]:
         document = schema.in_order(questionnaire_of(contents).content)

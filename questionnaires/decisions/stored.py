@@ -4,13 +4,13 @@ The header holds `id`, and `wrapper` for a wrapped file. Every other item holds 
 of a question or helper holds its `table` too, so that the two are reviewed, renamed and deleted together.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from closer_cms.core.canonical import Json, JsonObject
-from closer_cms.core.findings import Finding, errors
+from closer_cms.core.findings import Finding, brought_in, errors
 from closer_cms.core.values import quoted
 from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.draft import Draft
@@ -75,6 +75,17 @@ class StoredSet:
         in_questions = (finding.under("questions") for finding in check_questions(self.questions))
         return [*self._repeats(), *map(self._placed, [*in_questions, *self._reading[1]])]
 
+    def by_item(self, fault: Fault) -> Fault:
+        """With the column in its place named by its item, so that the place outlives a renaming."""
+        match fault.place:
+            case (*row, "when", name) if name in self._numbers:
+                return replace(fault, place=(*row, "when", self._numbers[name]))
+        return fault
+
+    @cached_property
+    def _numbers(self) -> dict[Json, int]:
+        return {content["id"]: id(item) for item, content in self.entries}
+
     @cached_property
     def _reading(self) -> tuple[Policy, list[Finding]]:
         return read_policy(self.questions, self.rules) if self.rules else (Policy({}, {}), [])
@@ -120,14 +131,23 @@ def new_errors(draft: Draft) -> Iterable[Fault]:
     found = [fault for fault in now.faults if fault.is_error and fault.rule not in unfinished]
     if not found:
         return []
-    known = {(id(fault.item), fault.message) for fault in before.faults}
+    was_unread = {id(item) for item, content in before.entries if content["id"] not in before.policy.tables}
 
     def was_hidden(fault: Fault) -> bool:
         """Mending a definition can bring to light what was wrong in a table all along."""
-        name = fault.item.key if fault.item and fault.place[:1] == ("table",) else None
-        was_unread = name in before.tables and name not in before.policy.tables
-        return was_unread and before.tables[str(name)] == now.tables.get(str(name))
+        if fault.item is None or fault.place[:1] != ("table",) or not (old := draft.before(fault.item)):
+            return False
+        return id(fault.item) in was_unread and old.content.get("table") == fault.item.content.get("table")
 
+    # A renaming changes the words of an old error, and a moved row its place. A new error differs in both.
+    elsewhere = brought_in(map(before.by_item, before.faults), map(now.by_item, found))
+    places = {fault.subject for fault in elsewhere}
     return [
-        fault for fault in found if (id(fault.item), fault.message) not in known and not was_hidden(fault)
+        fault
+        for fault in brought_in(before.faults, found, _complaint)
+        if now.by_item(fault).subject in places and not was_hidden(fault)
     ]
+
+
+def _complaint(fault: Fault) -> Hashable:
+    return id(fault.item), fault.rule, fault.message.removeprefix(cell_name(fault.place[1:]))

@@ -18,5 +18,6 @@ urlpatterns = [
     path("items/<int:pk>/delete/", items.DeleteItem.as_view(), name="delete"),
     path("items/<int:pk>/up/", items.MoveUp.as_view(), name="move_up"),
     path("items/<int:pk>/table/", tables.TablePage.as_view(), name="table"),
+    path("items/<int:pk>/table/preview/", tables.TablePreview.as_view(), name="preview_table"),
     path("items/<int:pk>/table/remove/", tables.RemoveTable.as_view(), name="remove_table"),
 ]

@@ -1,10 +1,10 @@
-// Fits a rule's operators and values to the answer type and the options, as those are edited.
+// Fits the rules to the answer type and the options as those are edited, and says what an edit leaves behind.
 
 import { editorOf } from "../closer/jsonform.js";
 
 const form = document.querySelector("#form");
-const { answerType, options, rules } = form.elements;
-const answerTypes = JSON.parse(document.querySelector("#answer-types").textContent);
+const { title, answerType, options, rules, conversation, guidance } = form.elements;
+const { answerTypes, wasSelect, shippedValues, editedTexts, opened } = JSON.parse(document.querySelector("#question-setup").textContent);
 const widest = JSON.stringify(editorOf(rules).getSchema());
 let shown;
 
@@ -20,10 +20,9 @@ const optionChoices = () => editorOf(options).getData()
   .filter(({ was, value, label }) => was || value || label)
   .map(({ was, value, label }) => [was ? `=${was}` : `+${value || label}`, label || value]);
 
-function fittedSchema(type) {
+function fittedSchema(type, rows = editorOf(rules).getData()) {
   const schema = JSON.parse(widest);
   const fields = schema.items.properties;
-  const rows = editorOf(rules).getData();
   const words = new Map(fields.operator.choices.map(({ value, title }) => [value, title]));
   fields.operator.choices = choices(
     Object.entries(type.operators), rows.map((row) => row.operator), (name) => `${words.get(name)} (does not fit)`);
@@ -40,12 +39,60 @@ function fittedSchema(type) {
 function fit() {
   const type = answerTypes[answerType.value] ?? answerTypes["short-text"];
   form.dataset.answerType = answerType.value;
-  options.closest(".field").hidden = !type.isSelect && !editorOf(options).getData().length;
+  const hasOptions = editorOf(options).getData().length > 0;
+  options.closest(".field").hidden = !type.isSelect && (wasSelect || !hasOptions);
+  document.querySelector("#options-go").hidden = type.isSelect || !wasSelect || !hasOptions;
   const schema = fittedSchema(type);
   if (JSON.stringify(schema) !== shown) {
     shown = JSON.stringify(schema);
     editorOf(rules).update({ schema });
   }
+}
+
+const isDate = (text) => /^\d{4}-\d\d-\d\d$/.test(text);
+const isNumber = (text) => text.trim() !== "" && Number.isFinite(Number(text));
+const FITS = { number: isNumber, percentage: isNumber, date: isDate };
+
+/** A rule on one option becomes a rule on its words, and the other way round, as the server would have it. */
+function carried(row, isSelect) {
+  const offered = editorOf(options).getData().map(({ was, value, label }) =>
+    ({ reference: was ? `=${was}` : `+${value || label}`, words: [value || label, label] }));
+  const named = row.options.filter(Boolean);
+  if (isSelect) {
+    const typed = row.value.trim().toLowerCase();
+    const matches = offered.filter(({ words }) => typed && words.some((word) => word.toLowerCase() === typed));
+    return matches.length === 1 ? { ...row, value: "", options: [matches[0].reference] } : row;
+  }
+  const option = named.length === 1 && offered.find(({ reference }) => reference === named[0]);
+  const value = option && option.words.find(FITS[answerType.value] ?? Boolean);
+  return value ? { ...row, value, options: [""] } : row;
+}
+
+function carryValues() {
+  const data = editorOf(rules).getData().map((row) => carried(row, answerTypes[answerType.value]?.isSelect));
+  shown = JSON.stringify(fittedSchema(answerTypes[answerType.value] ?? answerTypes["short-text"], data));
+  editorOf(rules).update({ schema: JSON.parse(shown), data });
+}
+
+/** A row's `was` is its value when the form opened, so the lock moves with the row. */
+function lockShippedValues() {
+  const rows = editorOf(options).getData();
+  options.previousElementSibling.querySelectorAll("[name$='§value']").forEach((input, index) => {
+    input.readOnly = shippedValues.includes(rows[index].was) && rows[index].value === rows[index].was;
+    input.title = input.readOnly ? "This value has shipped, so it is locked." : "";
+  });
+}
+
+function warnOfStaleText() {
+  const subject = (asked, type, rows) => JSON.stringify([asked.replace(/\s/g, ""), type, rows.map(({ value, label }) => [value, label])]);
+  const isChanged = subject(title.value, answerType.value, editorOf(options).getData()) !== subject(opened.title, opened.answerType, opened.options);
+  const texts = [...editorOf(conversation).getData().flatMap(({ messages }) => messages), ...editorOf(guidance).getData()].flatMap(Object.values);
+  document.querySelector("#may-be-stale").hidden = !isChanged || !editedTexts.some((text) => texts.includes(text));
+}
+
+async function fetchSurroundings(panel) {
+  const answer = await fetch(panel.dataset.source, { redirect: "manual" }).catch(() => null);
+  panel.innerHTML = answer?.ok ? await answer.text() : "This is not available just now.";
 }
 
 // Every list's button says "Add item".
@@ -60,7 +107,13 @@ function nameButtons() {
   }
 }
 
+answerType.addEventListener("input", carryValues);
 for (const field of [answerType, options, rules]) field.addEventListener("input", fit);
+options.addEventListener("input", lockShippedValues);
+form.addEventListener("input", warnOfStaleText);
+document.querySelectorAll("#surroundings").forEach(fetchSurroundings);
+lockShippedValues();
+warnOfStaleText();
 new MutationObserver(nameButtons).observe(form, { childList: true, subtree: true });
 fit();
 nameButtons();

@@ -40,7 +40,9 @@ export function conditionCell(row, name, variable, label) {
     return select([["", "any"], ...variable.choices], values[0] ?? "", label, set);
   }
   if (variable?.choices.length) return ticks(variable.choices, values, label, set);
-  return input(values.join(", "), label, set, { placeholder: "any" });
+  const reading = element("small", { className: "reading" });
+  reading.dataset.column = name;
+  return element("div", { className: "typed" }, input(values.join(", "), label, set, { placeholder: "any" }), reading);
 }
 
 export function outcomeCell(row, decision, variables, title) {

@@ -10,6 +10,7 @@ const PARTS = {
 };
 
 const textarea = document.querySelector("#id_definition");
+const shipped = JSON.parse(document.querySelector("#shipped-options").textContent);
 const order = Object.keys(JSON.parse(textarea.dataset.djangoJsonform).schema.properties);
 
 function showParts() {
@@ -18,5 +19,15 @@ function showParts() {
   order.forEach((part, index) => { fields[index].hidden = !needed.includes(part); });
 }
 
-textarea.addEventListener("input", showParts);
-showParts();
+/** A row's `was` is its name when the form opened, so the lock moves with the row. */
+function lockShippedNames() {
+  const { options } = editorOf(textarea).getData();
+  textarea.previousElementSibling.querySelectorAll("[name*='§options§'][name$='§name']").forEach((name, index) => {
+    name.readOnly = shipped.includes(options[index].was) && options[index].name === options[index].was;
+  });
+}
+
+for (const show of [showParts, lockShippedNames]) {
+  textarea.addEventListener("input", show);
+  show();
+}

@@ -1,6 +1,7 @@
 // Draws a decision table as an editable grid, and keeps it as JSON in one hidden field.
 
 import { conditionCell, element, outcomeCell } from "./cells.js";
+import { preview } from "./preview.js";
 
 const { decision, variables, faultyCells } = JSON.parse(document.querySelector("#grid-setup").textContent);
 const named = new Map(variables.map((variable) => [variable.name, variable]));
@@ -77,12 +78,25 @@ function columnPicker() {
   const unused = variables.filter(({ name }) => name !== decision && !columns.includes(name));
   const groups = ["input", "helper", "question"].map((role) => element("optgroup", { label: `${role}s` },
     ...unused.filter((variable) => variable.role === role).map(({ name }) => new Option(name, name))));
-  const onchange = ({ target }) => reshape(() => {
-    columns.push(target.value);
+  const picker = element("select", { ariaLabel: "Add a column", disabled: !unused.length },
+    new Option("Add a column…", ""), ...groups.filter((group) => group.children.length));
+  const add = () => picker.value && reshape(() => {
+    columns.push(picker.value);
     if (rows.length === 1) addRow();
   }, "Add a column");
-  return element("select", { ariaLabel: "Add a column", onchange, disabled: !unused.length },
-    new Option("Add a column…", ""), ...groups.filter((group) => group.children.length));
+  const confirm = element("button", { type: "button", className: "button", hidden: true, onclick: add }, "Add it");
+
+  // In a closed list, each arrow key or letter is a change. That is browsing, and Enter chooses.
+  let isBrowsing = false;
+  picker.onkeydown = (event) => {
+    isBrowsing = event.key !== "Enter";
+    if (isBrowsing || !picker.value) return;
+    event.preventDefault();
+    add();
+  };
+  picker.onkeyup = picker.onpointerdown = () => { isBrowsing = false; };
+  picker.onchange = () => { if (isBrowsing) confirm.hidden = !picker.value; else add(); };
+  return [picker, confirm];
 }
 
 function addRow() {
@@ -97,7 +111,8 @@ function draw() {
     element("tbody", {}, ...rows.map(drawRow)));
   const onclick = () => reshape(addRow, `Row ${rows.length}, ${columns[0] ?? "outcome"}`);
   const add = element("button", { type: "button", className: "button", id: "add-row", onclick }, "Add a row");
-  host.replaceChildren(element("div", { className: "scroll" }, table), element("div", { className: "buttons" }, add, columnPicker()));
+  host.replaceChildren(element("div", { className: "scroll" }, table), element("div", { className: "buttons" }, add, ...columnPicker()));
+  preview();
 }
 
 load();
@@ -106,5 +121,5 @@ for (const [part, index, , name = null] of faultyCells) {
   faults.set(row, (faults.get(row) ?? new Set()).add(name));
 }
 draw();
-host.addEventListener("input", store);
+host.addEventListener("input", () => { store(); preview(); });
 field.addEventListener("change", () => { load(); draw(); }); // unsaved.js has brought back what was typed

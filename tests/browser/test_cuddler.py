@@ -100,7 +100,7 @@ def test_from_nothing_through_both_branches_and_review_to_a_release(
     expect(page.locator("#outputs td")).to_have_text(["anyPets", "no"])
 
     follow(page, "Pet check")
-    press(page, "Submit 3 for review")
+    press(page, "Submit for review")
     expect(page.locator("#release")).to_contain_text("3 items are in review")
 
     desk = page_of(reviewer)
@@ -179,8 +179,9 @@ def test_a_faulty_question_opens_with_its_faults_and_loses_nothing(page_of, edit
     page.goto(document.get_absolute_url())
     page.locator(".routing a.faulty").click()
     expect(page.locator(".findings")).to_contain_text("Rule 1 compares the answer with true.")
+    page.get_by_label("Output key").fill("no key")
     press(page, "Save")
-    expect(page.locator(".rjf-error-text")).to_have_count(3)
+    expect(field(page, "outputKey")).to_contain_text("The output key cannot be “no key”.")
     expect(page.get_by_label("Value", exact=True).first).to_have_value("true")
     expect(field(page, "rules").locator("option:checked:enabled")).to_have_text(
         ["is", "Finish", "includes any of (does not fit)", "gone (does not exist)"]
@@ -214,7 +215,7 @@ def test_deleting_a_target_lists_its_routes_and_offers_the_way_on(page_of, edito
     expect(page.get_by_label("Send them instead to")).to_have_value("day")
     page.get_by_label("Send them instead to").select_option("table")
     save(page, "Delete the question")
-    expect(page.locator("#findings")).to_contain_text("No rule has anything to say")
+    expect(page.locator("#findings")).to_contain_text("no errors and no warnings")
     assert item_of(document, "energy").content["routing"]["rules"] == [
         rule("greater-than-or-equal", 60, "table")
     ]

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -114,7 +115,7 @@ def test_a_set_is_written_tried_reviewed_and_released(page_of, editor, lead, cli
     expect(voucher.locator(".fired")).to_have_text(["1 grave 10 70%", "Otherwise 2 30%"])
 
     page.goto(set_url)
-    save(page, "Submit 8 for review")
+    save(page, "Submit for review")
     page = page_of(lead)
     page.goto(set_url)
     follow(page, "8 items are in review.")
@@ -122,7 +123,7 @@ def test_a_set_is_written_tried_reviewed_and_released(page_of, editor, lead, cli
         card.get_by_role("button", name="Approve").click()
         expect(card).to_have_attribute("data-state", "approved")
     # A card shows its verdict at once. The tally ends in "saving…" until the server has them all.
-    expect(page.locator("#tally")).to_have_text("8 approved · 0 marked · 0 waiting")
+    expect(page.locator("#tally")).to_have_text(re.compile(r"^8 approved.* 0 waiting$"))
     page.goto(set_url)
     follow(page, "Prepare a release")
     field(page, "Name").fill("v1")

@@ -24,5 +24,6 @@ def routes(it):
         Route("decisions:delete", decision, changes=EDITORS),
         Route("decisions:move_up", decision, changes=EDITORS),
         Route("decisions:table", [item_of(it.decision_set, "desk")], TEAM, EDITORS, typed={"grid": grid}),
+        Route("decisions:preview_table", [item_of(it.decision_set, "desk")], asks=TEAM, typed={"grid": grid}),
         Route("decisions:remove_table", decision, changes=EDITORS),
     ]

@@ -1,32 +1,29 @@
-"""Duplicating, moving and deleting questions."""
+"""Duplicating and moving questions."""
 
 from functools import cached_property
-from typing import Any
 
 from django.shortcuts import get_object_or_404
 
 from closer_cms.accounts.roles import Role
 from closer_cms.core.sources import QUESTION
-from closer_cms.library.contents import Contents
-from closer_cms.library.models import Item
-from closer_cms.library.pages import DocumentMixin, trail_to
-from closer_cms.site.pages import Button, FormPage, RoleView
+from closer_cms.library.models import Document, Item
+from closer_cms.library.pages import DocumentMixin
+from closer_cms.site.pages import Button
+from questionnaires.cases.admin import TellsOfCases
 from questionnaires.cuddler.actions.questions import (
-    delete_question,
     duplicate_question,
     move_question,
     order_as_asked,
 )
-from questionnaires.cuddler.admin.forms import DeleteForm, choices_of
-from questionnaires.cuddler.admin.links import Arrivals
 from questionnaires.cuddler.drawing import url_of_row
 from questionnaires.cuddler.format import FORMAT
-from questionnaires.cuddler.rules.drafting import default_of
-from questionnaires.cuddler.rules.routing import FINISH
 
 
-class QuestionMixin(RoleView):
+class QuestionMixin(TellsOfCases):
     role = Role.EDITOR
+
+    def get_edited_document(self) -> Document:
+        return self.item.document
 
     @cached_property
     def item(self) -> Item:
@@ -65,37 +62,3 @@ class OrderAsAsked(DocumentMixin, Button):
 
     def get_return_url(self) -> str:
         return self.document.get_absolute_url()
-
-
-class DeletePage(QuestionMixin, FormPage):
-    form_class = DeleteForm
-    template_name = "cuddler/delete.html"
-
-    @cached_property
-    def contents(self) -> Contents:
-        return Contents.of(self.item.document)
-
-    @cached_property
-    def arrivals(self) -> Arrivals:
-        return Arrivals.at(self.item, self.contents)
-
-    def get_title(self) -> str:
-        return f"{'Retire' if self.item.has_shipped else 'Delete'} {self.item.name}"
-
-    def get_trail(self) -> list[tuple[str, str]]:
-        return trail_to(FORMAT, self.item.document)
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        targets = choices_of(item for item in self.contents.live if item != self.item)
-        if not self.arrivals.is_entry:
-            targets = {FINISH: "Finish", **targets} if self.arrivals.routes else {}
-        onward = default_of(self.item.content)
-        initial = {"stamp": self.item.stamp, "send_to": onward if onward in targets else ""}
-        return super().get_form_kwargs() | {"targets": targets, "initial": initial}
-
-    def act(self, form: DeleteForm) -> str:
-        delete_question(
-            self.actor, self.item, form.cleaned_data.get("send_to", ""), form.cleaned_data["stamp"]
-        )
-        self.succeed(f"Removed {self.item.name}. The questionnaire's history can bring it back.")
-        return self.item.document.get_absolute_url()

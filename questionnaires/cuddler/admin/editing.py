@@ -3,27 +3,44 @@
 from functools import cached_property
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from closer_cms.accounts.roles import Role
+from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
+from closer_cms.core.values import listed, quoted
 from closer_cms.library.contents import Contents
-from closer_cms.library.models import Item
+from closer_cms.library.models import Document, Item
+from closer_cms.library.pages import DocumentMixin
 from closer_cms.site.pages import RoleView
 from closer_cms.workspace.admin.items import ItemPage
+from questionnaires.cases.admin import TellsOfCases
 from questionnaires.cuddler.actions.header import create_questionnaire, save_header
 from questionnaires.cuddler.actions.questions import add_question, save_question
-from questionnaires.cuddler.admin.forms import HeaderForm, NewQuestionForm, QuestionForm
-from questionnaires.cuddler.admin.links import Arrivals
+from questionnaires.cuddler.admin.forms import HeaderForm, QuestionForm
+from questionnaires.cuddler.admin.inserting import NewQuestionForm, RoutesForm
+from questionnaires.cuddler.admin.links import Arrivals, Heading, headings_of
 from questionnaires.cuddler.drawing import url_of_row
 from questionnaires.cuddler.format import FORMAT
+from questionnaires.cuddler.rules.generated import may_be_stale
+from questionnaires.cuddler.rules.routing import NEW, Question
 from questionnaires.cuddler.templatetags.cuddler import markdown
 
+MOST_QUESTIONS_READ = 100
 
-class EditorPage(ItemPage):
+
+class EditorPage(TellsOfCases, ItemPage):
     format = FORMAT
+
+    def get_edited_document(self) -> Document | None:
+        return self.document
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return headings_of(self.document) if self.document else []
 
     @cached_property
     def contents(self) -> Contents:
@@ -39,7 +56,7 @@ class HeaderPage(EditorPage):
     template_name = "cuddler/header.html"
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"questions": self.contents.live if self.item else []}
+        return super().get_form_kwargs() | {"questions": self.headings[1:]}
 
     def act(self, form: HeaderForm) -> str:
         assert self.item
@@ -62,21 +79,43 @@ class QuestionPage(EditorPage):
     template_name = "cuddler/question.html"
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"contents": self.contents}
+        return super().get_form_kwargs() | {"headings": self.headings}
 
-    def act(self, form: QuestionForm) -> str:
-        assert self.item
-        save_question(self.actor, self.item, form.content(), form.cleaned_data["stamp"])
-        return self.saved(self.item, form.cleaned_data["title"])
+    @property
+    def is_long(self) -> bool:
+        """What takes the whole of a long questionnaire to find is fetched once the form is on show."""
+        return len(self.headings) > MOST_QUESTIONS_READ
 
-    def saved(self, item: Item, title: str) -> str:
-        self.succeed(f"Saved “{title}”.")
-        if "_add_next" in self.request.POST:
-            return reverse("cuddler:add", args=[item.document_id], query={"after": item.pk})
-        return self.url_after_saving(item, url_of_row(item))
+    def get_findings(self) -> list[Finding]:
+        return [] if self.is_long else super().get_findings()
 
     def arrivals(self) -> Arrivals | None:
         return Arrivals.at(self.item, self.contents) if self.item else None
+
+    def act(self, form: QuestionForm) -> str:
+        assert self.item
+        content = form.content()
+        save_question(self.actor, self.item, content, form.cleaned_data["stamp"], form.origins())
+        url = self.saved(self.item, content)
+        if may_be_stale(self.item.content, content):
+            messages.warning(
+                self.request,
+                "The conversation or AI guidance that was written for it is unchanged, and may be stale.",
+            )
+        return url
+
+    def saved(self, item: Item, content: JsonObject) -> str:
+        """A new branch is opened next, since it has nothing but a title."""
+        branches = []
+        if any(target.startswith(NEW) for target in Question(content).targets):
+            known = {item.pk, *(heading.pk for heading in self.headings)}
+            branches = [heading for heading in headings_of(item.document) if heading.pk not in known]
+        added = listed(quoted(branch.label) for branch in branches)
+        self.succeed(f"Saved “{content['title']}”{f', and added {added}' if added else ''}.")
+        if "_add_next" in self.request.POST:
+            return reverse("cuddler:add", args=[item.document_id], query={"after": item.pk})
+        usual = reverse("cuddler:item", args=[branches[0].pk]) if branches else url_of_row(item)
+        return self.url_after_saving(item, usual)
 
 
 class NewQuestionPage(QuestionPage):
@@ -87,9 +126,36 @@ class NewQuestionPage(QuestionPage):
         return {"after": self.request.GET["after"]} if "after" in self.request.GET else {}
 
     def act(self, form: Any) -> str:
-        after = form.places.get(form.cleaned_data["after"])
-        item = add_question(self.actor, self.contents.document, form.content(), after)
-        return self.saved(item, item.label)
+        assert self.document
+        content, routes = form.content(), form.routes()
+        stamp = None if routes is None else form.previous.stamp
+        return self.saved(
+            add_question(self.actor, self.document, content, form.previous, routes, stamp), content
+        )
+
+
+class RoutesLeaving(DocumentMixin):
+    """The ticks for the routes of the question that a new one is to come `?after=`."""
+
+    role = Role.EDITOR
+    format = FORMAT
+
+    def get(self, request: HttpRequest, pk: int) -> HttpResponse:
+        headings = headings_of(self.document)
+        chosen = [heading.pk for heading in headings if str(heading.pk) == request.GET.get("after")]
+        form = RoutesForm(previous=Item.objects.filter(pk__in=chosen).first(), headings=headings)
+        return render(request, "cuddler/routes.html", {"leaving": form})
+
+
+class Surroundings(RoleView):
+    """What leads to a question, and its findings: a part of its page."""
+
+    def get(self, request: HttpRequest, pk: int) -> HttpResponse:
+        item = get_object_or_404(Item, pk=pk, document__format_name=FORMAT.name)
+        contents = Contents.of(item.document)
+        findings = [fault for fault in FORMAT.faults(contents) if fault.item == item]
+        context = {"arrivals": Arrivals.at(item, contents), "findings": findings}
+        return render(request, "cuddler/surroundings.html", context)
 
 
 class AnyItemPage(RoleView):

@@ -1,46 +1,40 @@
-from collections.abc import Iterable
+"""The forms for a questionnaire's header and for a question."""
+
 from typing import Any
 
 from django import forms
-from django.utils.text import Truncator
 
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding, Place
-from closer_cms.library.contents import Contents
-from closer_cms.library.models import Item
-from closer_cms.site.forms import ActionForm, SchemaField, TextField, with_stored
+from closer_cms.core.likeness import same_answer
+from closer_cms.core.values import quoted
+from closer_cms.site.forms import SchemaField, TextField
 from closer_cms.workspace.admin.items import ItemForm
+from questionnaires.cuddler.admin.fields import Choice, offer
+from questionnaires.cuddler.admin.links import Heading, choices_of
+from questionnaires.cuddler.format import FORMAT
 from questionnaires.cuddler.rules import editor_schemas
 from questionnaires.cuddler.rules.answers import EXPECTED
-from questionnaires.cuddler.rules.editor import from_editor, texts, to_editor, without_empty
-from questionnaires.cuddler.rules.routing import FINISH
+from questionnaires.cuddler.rules.drafting import id_from
+from questionnaires.cuddler.rules.editor import (
+    from_editor,
+    option_rows,
+    origins,
+    texts,
+    to_editor,
+    without_empty,
+)
+from questionnaires.cuddler.rules.generated import edited_texts
+from questionnaires.cuddler.rules.routing import FINISH, NEW, Question
 from questionnaires.cuddler.rules.schema import SCHEMA_URL
 from questionnaires.cuddler.rules.vocabulary import ANSWER_TYPES, SELECTS, operators_for
 
 FROM_THE_TITLE = "Left empty, it is made from the title."
-
-
-def label_of(question: Item) -> str:
-    return f"{Truncator(question.label).chars(60)} ({question.key})"
-
-
-def choices_of(questions: Iterable[Item]) -> dict[str, str]:
-    return {question.key: label_of(question) for question in questions if question.key}
-
-
-class Choice(forms.CharField):
-    """A select that leaves it to the rules to say what is wrong with a value."""
-
-    widget = forms.Select
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(required=False, strip=False, **kwargs)
-
-
-def offer(field: forms.BoundField, choices: dict[str, str], blank: str = "") -> None:
-    value = field.value()
-    nothing = [("", blank or "Choose…")] if blank or not value else []
-    field.field.widget.choices = with_stored([*nothing, *choices.items()], value)
+FOLLOWS = "Text that was made for you follows the title, type and options when you save, until you edit it."
+MEANINGS = [
+    ("same", "The same answer, reworded: stored answers count for the new words"),
+    ("new", "A new answer: it gets a new value, and the old one is retired"),
+]
 
 
 class HeaderForm(ItemForm):
@@ -57,7 +51,7 @@ class HeaderForm(ItemForm):
     class Media:
         js = [forms.Script("cuddler/header.js", type="module")]
 
-    def __init__(self, *args: Any, questions: list[Item], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, questions: list[Heading], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.item:
             self.initial.update(texts(self.item.content, *self.fields.keys() - {"stamp"}))
@@ -94,8 +88,9 @@ class QuestionForm(ItemForm):
     )
     rules = SchemaField({}, label="Rules", help_text="They are tried from the top. The first that fits wins.")
     default = Choice(label="If no rule fits, go to")
+    default_asks = TextField(label="That new question asks")
     conversation = SchemaField(
-        {}, label="Conversations", help_text="How the question is asked, and typical replies."
+        {}, label="Conversations", help_text=f"How the question is asked, and typical replies. {FOLLOWS}"
     )
     guidance = SchemaField(
         editor_schemas.guidance_schema(),
@@ -103,20 +98,21 @@ class QuestionForm(ItemForm):
         help_text="How to get the answer out of a conversation.",
     )
 
-    answer_types = {
-        name: {"operators": operators_for(name), "expected": EXPECTED[name], "isSelect": name in SELECTS}
-        for name in ANSWER_TYPES
-    }
-    """For static/cuddler/question.js."""
-
     class Media:
         js = [forms.Script("cuddler/question.js", type="module")]
 
-    def __init__(self, *args: Any, contents: Contents, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, headings: list[Heading], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial.update(to_editor(self.item.content if self.item else {"answerType": "short-text"}))
-        self.targets = {FINISH: "Finish", **choices_of(contents.live)}
-        self.fields["questionId"].widget.attrs["readonly"] = bool(self.item and self.item.has_shipped)
+        self.targets = {FINISH: "Finish", NEW: "A new question…", **choices_of(headings[1:])}
+        self.stored = Question(self.item.content if self.item else {})
+        has_shipped = self.item and self.item.has_shipped
+        self.shipped = (
+            FORMAT.answer_ids(self.item.kind, self.item.shipped) if self.item and has_shipped else {}
+        )
+        self.new_answers: dict[str, str] = {}
+        """The shipped values whose options have become other answers, each with its new value."""
+        self.fields["questionId"].widget.attrs["readonly"] = bool(has_shipped)
         offer(self["answerType"], ANSWER_TYPES)
         offer(self["default"], self.targets)
         self._draw("options", editor_schemas.options_schema(self._rows("options")))
@@ -129,12 +125,64 @@ class QuestionForm(ItemForm):
     def _draw(self, name: str, schema: JsonObject) -> None:
         self.fields[name].widget.schema = schema
 
+    def setup(self) -> JsonObject:
+        """What static/cuddler/question.js needs."""
+        return {
+            "answerTypes": {
+                name: {
+                    "operators": operators_for(name),
+                    "expected": EXPECTED[name],
+                    "isSelect": name in SELECTS,
+                }
+                for name in ANSWER_TYPES
+            },
+            "wasSelect": self.stored.answer_type in SELECTS,
+            "shippedValues": list(self.shipped),
+            "editedTexts": sorted(edited_texts(self.stored.content)),
+            "opened": {key: self.initial[key] for key in ("title", "answerType", "options")},
+        }
+
+    def clean(self) -> None:
+        """Asks about each shipped option whose words are no longer those of the answer that it stood for."""
+        if self.errors or self.cleaned_data["answerType"] not in SELECTS:
+            return
+        rows = option_rows(self.cleaned_data)
+        taken = {
+            *(self.item.spent_answer_ids if self.item else ()),
+            *self.shipped,
+            *(r["value"] for r in rows),
+        }
+        for row in (row for row in rows if row["was"] in self.shipped and row["was"] == row["value"]):
+            was, label = self.shipped[row["was"]], row["label"]
+            is_known = label in ("", self.stored.options.get(row["was"]), *self.shipped.values())
+            if not is_known and not same_answer(was, label) and self._ask_meaning(row["was"], label) == "new":
+                self.new_answers[row["was"]] = id_from(label, {*taken, *self.new_answers.values()}, "option")
+
+    def _ask_meaning(self, value: str, label: str) -> str:
+        name = f"meaning-{list(self.shipped).index(value)}"
+        question = f"{quoted(self.shipped[value])} has shipped, and is now {quoted(label)}. Which is it?"
+        self.fields[name] = forms.ChoiceField(label=question, choices=MEANINGS, widget=forms.RadioSelect)
+        if (meaning := self.data.get(name, "")) not in dict(MEANINGS):
+            self.add_error(name, "Choose one, and save again.")
+        return str(meaning)
+
+    def meanings(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.startswith("meaning-")] if self.errors else []
+
     def content(self) -> JsonObject:
-        return from_editor(self.cleaned_data)
+        rows = option_rows(self.cleaned_data)
+        options = [row | {"value": self.new_answers.get(row["was"], row["value"])} for row in rows]
+        content = from_editor(self.cleaned_data | {"options": options})
+        if self.stored.answer_type in SELECTS and content["answerType"] not in SELECTS:
+            content.pop("options", None)
+        return content
+
+    def origins(self) -> dict[str, str]:
+        return origins(self.cleaned_data)
 
     def locate(self, finding: Finding) -> tuple[str, Place] | None:
         match finding.place:
-            case ("routing", "rules", row, "target", *_):
+            case ("routing", "rules", int(row), "target", *_):
                 return "rules", (row, "target")
             case ("routing", "rules", row, "condition", "operator"):
                 return "rules", (row, "operator")
@@ -145,32 +193,3 @@ class QuestionForm(ItemForm):
             case ("for-ai", *inside):
                 return "guidance", tuple(inside)
         return super().locate(finding)
-
-
-class NewQuestionForm(QuestionForm):
-    after = forms.TypedChoiceField(label="Ask it", coerce=int, empty_value=None, required=False)
-
-    def __init__(self, *args: Any, contents: Contents, **kwargs: Any) -> None:
-        super().__init__(*args, contents=contents, **kwargs)
-        for name in ("questionId", "outputKey", "conversation", "guidance"):
-            self.fields[name].help_text = FROM_THE_TITLE
-        offer(self["default"], self.targets, blank="Where the question before it led")
-        self.places = {item.pk: item for item in [contents.header, *contents.live]}
-        self.initial.setdefault("after", list(self.places)[-1])
-        self.fields["after"].choices = [  # type: ignore[attr-defined]
-            (contents.header.pk, "First"),
-            *((question.pk, f"After: {label_of(question)}") for question in contents.live),
-            ("", "On a branch: I will add the rule that leads to it"),
-        ]
-
-
-class DeleteForm(ActionForm):
-    stamp = forms.CharField(widget=forms.HiddenInput, required=False)
-    send_to = Choice(label="Send them instead to")
-
-    def __init__(self, *args: Any, targets: dict[str, str], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if targets:
-            offer(self["send_to"], targets)
-        else:
-            del self.fields["send_to"]

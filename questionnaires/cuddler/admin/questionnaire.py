@@ -1,11 +1,13 @@
+"""A questionnaire's own page."""
+
 from typing import Any
 
 from django.core.paginator import Paginator
 
 from closer_cms.workspace.admin.documents import DocumentPage
-from questionnaires.cuddler.drawing import routing_picture
+from questionnaires.cuddler.drawing import marks_since, routing_picture
 from questionnaires.cuddler.format import FORMAT
-from questionnaires.cuddler.rules.picture import parts
+from questionnaires.cuddler.rules.picture import Marks, parts
 from questionnaires.cuddler.stored import questionnaire_of
 
 
@@ -14,6 +16,10 @@ class QuestionnairePage(DocumentPage):
 
     format = FORMAT
     template_name = "cuddler/questionnaire.html"
+
+    def marks(self) -> Marks:
+        """The routes that differ from what the app has."""
+        return marks_since(self.contents, {item.pk: item.shipped for item in self.contents.items})
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         questionnaire, items = questionnaire_of(self.contents), self.contents.live
@@ -26,8 +32,9 @@ class QuestionnairePage(DocumentPage):
         review = self.readiness.progress.review
         return super().get_context_data(
             page=page,
-            picture=routing_picture(self.contents, questionnaire, page[0], self.findings),
+            picture=routing_picture(self.contents, questionnaire, page[0], self.findings, self.marks()),
             rows=[(q, items[q.index], review.state_of(items[q.index])) for q in page[0]],
+            reruns=FORMAT.reruns(self.contents),
             last_index=len(items) - 1,
             **kwargs,
         )

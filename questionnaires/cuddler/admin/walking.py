@@ -1,11 +1,12 @@
-"""Trying a questionnaire out. A walk lives in its page's address, so that it can be shared."""
+"""Trying a questionnaire out. A walk's address names all its answers, so that it can be shared."""
 
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
-from django import forms
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
 
 from closer_cms.core.canonical import Json, compact, to_bytes
 from closer_cms.core.diff import in_words
@@ -13,73 +14,34 @@ from closer_cms.core.reading import parse_json
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import as_list
 from closer_cms.library.pages import DocumentMixin
-from closer_cms.site.forms import ActionForm
 from closer_cms.site.pages import Page, download
+from questionnaires.cases.admin import KeepForm
+from questionnaires.cases.models import SavedCase
+from questionnaires.cuddler.actions.walks import KEPT_FOR, keep_walk
+from questionnaires.cuddler.admin.answering import AnswerForm
+from questionnaires.cuddler.cases import WalkRunner
 from questionnaires.cuddler.format import FORMAT
-from questionnaires.cuddler.rules.answers import EXPECTED, members, number_from
+from questionnaires.cuddler.models import KeptWalk
+from questionnaires.cuddler.rules.answers import number_from
 from questionnaires.cuddler.rules.examples import Examples, example_paths
-from questionnaires.cuddler.rules.routing import Question, Questionnaire
-from questionnaires.cuddler.rules.vocabulary import NUMERIC, SELECTS
+from questionnaires.cuddler.rules.routing import Questionnaire
+from questionnaires.cuddler.rules.vocabulary import TEXTS
 from questionnaires.cuddler.rules.walk import Walk
-from questionnaires.cuddler.stored import questionnaire_of
 
 EXAMPLES_PER_PAGE = 20
-
-
-class AnswerForm(ActionForm):
-    """The input for one question. Options go by their numbers, since a browser rewrites line breaks."""
-
-    def __init__(self, *args: Any, question: Question, earlier: Json = None, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.question = question
-        self.values = {str(number): value for number, value in enumerate(question.options)}
-        field = self.fields["answer"] = self._field()
-        field.label = question.title
-        if question.answer_type in SELECTS:
-            field.initial = [number for number, value in self.values.items() if value in members(earlier)]
-        else:
-            field.initial = earlier
-            field.help_text = f"Give {EXPECTED.get(question.answer_type, 'nothing')}, or leave it empty."
-            field.widget.attrs["autofocus"] = True
-
-    def _field(self) -> forms.Field:
-        choices = [(number, self.question.options[value]) for number, value in self.values.items()]
-        widget: forms.Widget
-        match self.question.answer_type:
-            case "select-one":
-                choices.append(("", "No answer"))
-                return forms.ChoiceField(choices=choices, widget=forms.RadioSelect, required=False)
-            case "select-many":
-                return forms.MultipleChoiceField(
-                    choices=choices, widget=forms.CheckboxSelectMultiple, required=False
-                )
-            case "number":
-                widget = forms.NumberInput({"step": "any"})
-            case "percentage":
-                widget = forms.NumberInput({"step": "any", "min": 0, "max": 100})
-            case "date":
-                widget = forms.DateInput({"type": "date"})
-            case "long-text":
-                widget = forms.Textarea({"rows": 4})
-            case _:
-                widget = forms.TextInput()
-        return forms.CharField(widget=widget, strip=False, required=False)
-
-    def clean_answer(self) -> Json:
-        given = self.cleaned_data["answer"]
-        if not given:
-            return None
-        if self.question.answer_type in SELECTS:
-            return [self.values[n] for n in given] if isinstance(given, list) else self.values[given]
-        return number_from(given) if self.question.answer_type in NUMERIC else given.replace("\r\n", "\n")
+LONGEST_QUERY = 1_000  # proxies refuse long addresses, and chat programs cut them
 
 
 class QuestionnaireMixin(DocumentMixin):
     format = FORMAT
 
     @cached_property
+    def runner(self) -> WalkRunner:
+        return WalkRunner(self.contents)
+
+    @property
     def questionnaire(self) -> Questionnaire:
-        return questionnaire_of(self.contents)
+        return self.runner.questionnaire
 
     @cached_property
     def examples(self) -> Examples:
@@ -87,57 +49,116 @@ class QuestionnaireMixin(DocumentMixin):
 
 
 class WalkPage(QuestionnaireMixin, Page):
-    """Replays `?so_far=` or `?example=`, and then takes the `next` answer or goes `back` to a step."""
+    """Replays the answers that the address names, up to the step that it goes `back` to.
+
+    They stand in it as `so_far`, or are those of a `kept` walk, a saved `case` or an `example`. The next answer
+    is posted, and leads to a new address.
+    """
 
     template_name = "cuddler/walk.html"
+    notice = ""
+    earlier: Json = None
+    refused_form: AnswerForm | None = None
 
     def get_title(self) -> str:
         return "Walk-through"
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        query, walk = self.request.GET, Walk(self.questionnaire)
-        notice, earlier, form = "", None, None
-        try:
-            answers = self._answers_so_far()
-            if (step := number_from(query.get("back", ""))) in range(len(answers)):
-                answers, earlier = answers[: int(step)], answers[int(step)]
-            for answer in answers:
-                walk.answer(answer)
-        except Refused as refusal:
-            notice = f"The walk stops here; perhaps the questionnaire has changed. {refusal.message}"
-        if "next" in query and not notice:
-            form = self._take_answer(walk)
-        if walk.question and not form:
-            form = AnswerForm(question=walk.question, earlier=earlier)
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        walk = self._replayed()
+        if "back" in request.POST:
+            query = {name: value for name, value in request.GET.items() if name not in ("next", "answer")}
+            return redirect(f"{request.path}?{urlencode(query | {'back': request.POST['back']})}")
+        if walk.question:
+            answered = Walk(self.questionnaire, walk.steps)
+            if form := self._take_answer(answered, request.POST):
+                try:
+                    return redirect(f"{request.path}?{self._query_for(answered)}")
+                except Refused as refusal:
+                    form.add_error("answer", refusal.message)
+                    self.refused_form = form
+        return self.render_to_response(self.get_context_data(walk=walk))
+
+    def get_context_data(self, walk: Walk | None = None, **kwargs: Any) -> dict[str, Any]:
+        walk = walk or self._replayed()
+        asking = walk.question and (
+            self.refused_form or AnswerForm(question=walk.question, earlier=self.earlier)
+        )
+        runner = self.runner
         return super().get_context_data(
             walk=walk,
-            answer_form=form,
-            notice=notice,
-            so_far=compact([step.answer for step in walk.steps]),
+            answer_form=asking,
+            keep_form=walk.complete and KeepForm.offering(runner.given_of(walk), runner.outcome_of(walk)),
             outputs=[(key, in_words(answer)) for key, answer in walk.outputs.items()],
             item=walk.question and self.contents.live[walk.question.index],
             **kwargs,
         )
 
-    def _answers_so_far(self) -> list[Json]:
-        if "example" not in self.request.GET:
-            return as_list(parse_json(self.request.GET.get("so_far", "[]")))
-        numbered = {str(number): walk for number, walk in enumerate(self.examples.walks, start=1)}
-        if example := numbered.get(self.request.GET["example"]):
-            return [step.answer for step in example.steps]
-        raise Refused("That example is gone. Choose one from the example paths again.")
+    def _replayed(self) -> Walk:
+        query, walk = self.request.GET, Walk(self.questionnaire)
+        try:
+            self._replay(walk)
+        except Refused as refusal:
+            self.notice = f"The walk stops here; perhaps the questionnaire has changed. {refusal.message}"
+        if (step := number_from(query.get("back", ""))) in range(len(walk.steps)):
+            self.earlier, self.notice = walk.steps[int(step)].answer, ""
+            del walk.steps[int(step) :]
+        if "next" in query and walk.question and not self.notice:
+            self._take_answer(walk, query)
+        return walk
 
-    def _take_answer(self, walk: Walk) -> AnswerForm | None:
-        """The form comes back only if its answer was refused."""
-        if not walk.question:
-            return None
-        form = AnswerForm(self.request.GET, question=walk.question)
+    def _replay(self, walk: Walk) -> None:
+        query = self.request.GET
+        if "case" in query:
+            cases = {str(case.pk): case for case in SavedCase.objects.filter(document=self.document)}
+            if query["case"] not in cases:
+                raise Refused("That saved case has been deleted.")
+            self.runner.replay(cases[query["case"]].given, walk)
+        else:
+            for answer in self._answers():
+                walk.answer(answer)
+
+    def _answers(self) -> list[Json]:
+        query = self.request.GET
+        if "example" in query:
+            numbered = {str(number): walk for number, walk in enumerate(self.examples.walks, start=1)}
+            if query["example"] not in numbered:
+                raise Refused("That example is gone. Choose one from the example paths again.")
+            return [step.answer for step in numbered[query["example"]].steps]
+        if "kept" in query:
+            kept = KeptWalk.objects.filter(document=self.document, key=self._kept_key).first()
+            if not kept:
+                raise Refused(f"Its answers are gone: they are kept for {KEPT_FOR.days} days.")
+            steps = number_from(query.get("steps", ""))
+            return as_list(kept.answers)[: steps if isinstance(steps, int) else None]
+        return as_list(parse_json(query.get("so_far", "[]")))
+
+    @property
+    def _kept_key(self) -> str:
+        key = self.request.GET.get("kept", "")
+        return key if key.isprintable() else ""
+
+    def _take_answer(self, walk: Walk, data: QueryDict) -> AnswerForm | None:
+        """The form, if the walk took its answer."""
+        assert walk.question
+        form = AnswerForm(data, question=walk.question)
         if form.is_valid():
             try:
                 walk.answer(form.cleaned_data["answer"])
+                return form
             except Refused as refusal:
                 form.add_error("answer", refusal.message)
-        return form if form.errors else None
+        self.refused_form = form
+        return None
+
+    def _query_for(self, walk: Walk) -> str:
+        """Typed text never stands in an address, since addresses end up in logs."""
+        answers = [step.answer for step in walk.steps]
+        query = urlencode({"so_far": compact(answers)})
+        has_text = any(step.answer and step.question.answer_type in TEXTS for step in walk.steps)
+        if has_text or len(query) > LONGEST_QUERY:
+            kept = keep_walk(self.actor, self.document, answers, self._kept_key)
+            return urlencode({"kept": kept.key, "steps": len(answers)})
+        return query
 
 
 class ExamplesPage(QuestionnaireMixin, Page):

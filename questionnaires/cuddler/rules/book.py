@@ -21,6 +21,14 @@ DEAD_RULE = RULES.warning(
     "cuddler.dead-rule", "A routing rule never fires: no answer meets it, or the rules above get there first."
 )
 UNREACHABLE = RULES.warning("cuddler.unreachable", "Nobody is ever asked this question.")
+ONLY_WHEN_EMPTY = RULES.warning(
+    "cuddler.only-when-empty",
+    "A question is asked only after an answer was left empty, and no rule says “is empty” for that.",
+)
+STALE_TEXT = RULES.warning(
+    "cuddler.stale-text",
+    "A question's conversation or AI guidance was made for another title or answer type.",
+)
 LOOP = RULES.warning("cuddler.loop", "Routes lead from a question back to itself.")
 DUPLICATE_OUTPUT_KEY = RULES.warning(
     "cuddler.duplicate-output-key",

@@ -1,6 +1,6 @@
 """Every `cuddler.*` rule, applied to a document of any shape."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from closer_cms.core import limits
@@ -9,8 +9,9 @@ from closer_cms.core.findings import Finding, errors
 from closer_cms.core.reading import UNREADABLE, most_values_in, within_limit
 from closer_cms.core.values import as_list, as_object, as_text, listed, quoted
 from questionnaires.cuddler.rules import book
-from questionnaires.cuddler.rules.answers import EXPECTED, comparable, members
+from questionnaires.cuddler.rules.answers import EXPECTED, comparable, is_empty, members
 from questionnaires.cuddler.rules.flow import Flow
+from questionnaires.cuddler.rules.generated import is_stale
 from questionnaires.cuddler.rules.routing import FINISH, Question, Questionnaire, Route
 from questionnaires.cuddler.rules.schema import schema_findings
 from questionnaires.cuddler.rules.specimens import specimens
@@ -26,14 +27,22 @@ from questionnaires.cuddler.rules.vocabulary import (
 
 def check(document: JsonObject) -> list[Finding]:
     questionnaire = Questionnaire(document)
-    return list(_past_limits(questionnaire)) or within_limit(
-        chain(_contents(questionnaire), _routing(questionnaire))
+    questions = questionnaire.questions
+    return list(_past_limits(questionnaire, questions)) or within_limit(
+        chain(_contents(questionnaire, questions), _routing(questionnaire))
     )
 
 
-def own_errors(questionnaire: Questionnaire) -> list[Finding]:
-    """The errors that one question, or the header, has by itself: all but those of the paths."""
-    return list(_past_limits(questionnaire)) or errors(within_limit(_contents(questionnaire)))
+def own_errors(questionnaire: Questionnaire, indexes: Sequence[int] | None = None) -> list[Finding]:
+    """The errors that one question, or the header, has by itself: all but those of the paths.
+
+    With `indexes`, only those questions are looked at.
+    """
+    questions = (
+        questionnaire.questions if indexes is None else [questionnaire.questions[at] for at in indexes]
+    )
+    found = list(_past_limits(questionnaire, questions))
+    return found or errors(within_limit(_contents(questionnaire, questions)))
 
 
 def check_manifest(document: JsonObject, manifest: Json) -> list[Finding]:
@@ -52,7 +61,7 @@ def check_manifest(document: JsonObject, manifest: Json) -> list[Finding]:
     ]
 
 
-def _past_limits(questionnaire: Questionnaire) -> Iterator[Finding]:
+def _past_limits(questionnaire: Questionnaire, questions: list[Question]) -> Iterator[Finding]:
     if len(questionnaire.questions) > limits.QUESTIONNAIRE_QUESTIONS:
         yield UNREADABLE.at(
             ("questions",),
@@ -60,7 +69,7 @@ def _past_limits(questionnaire: Questionnaire) -> Iterator[Finding]:
             f"{limits.QUESTIONNAIRE_QUESTIONS:,}. Split the questionnaire.",
         )
         return
-    for question in questionnaire.questions:
+    for question in questions:
         if most_values_in(compact(question.content)) > limits.QUESTION_VALUES:
             message = (
                 f"{question.name} holds more than {limits.QUESTION_VALUES:,} values, which is the limit."
@@ -75,11 +84,17 @@ def _past_limits(questionnaire: Questionnaire) -> Iterator[Finding]:
             )
 
 
-def _contents(questionnaire: Questionnaire) -> Iterator[Finding]:
-    yield from schema_findings(questionnaire.content)
-    yield from _references(questionnaire)
-    for question in questionnaire.questions:
+def _contents(questionnaire: Questionnaire, questions: list[Question]) -> Iterator[Finding]:
+    yield from schema_findings(questionnaire.content, [question.index for question in questions])
+    yield from _references(questionnaire, questions)
+    for question in questions:
         yield from _options(question)
+        if is_stale(question):
+            yield book.STALE_TEXT.at(
+                (*question.place, "for-ai"),
+                f"The conversation or AI guidance of {question.name} was made for another title or answer type. "
+                "Open the question and save it, and they will follow.",
+            )
         for rule in question.rules:
             yield from _misfits(rule)
 
@@ -93,14 +108,14 @@ def _routing(questionnaire: Questionnaire) -> Iterator[Finding]:
         yield from _paths(questionnaire)
 
 
-def _references(questionnaire: Questionnaire) -> Iterator[Finding]:
+def _references(questionnaire: Questionnaire, questions: list[Question]) -> Iterator[Finding]:
     if questionnaire.entry_id and not questionnaire.entry:
         yield book.ENTRY.at(
             ("entryQuestionId",),
             f"The questionnaire starts at {quoted(questionnaire.entry_id)}, but has no such question. "
             "Choose another first question.",
         )
-    for question in questionnaire.questions:
+    for question in questions:
         if (first := questionnaire.by_id.get(question.id, question)) is not question:
             yield book.DUPLICATE_ID.at(
                 (*question.place, "questionId"),
@@ -177,9 +192,15 @@ def _dead(rule: Route) -> Finding:
     return book.DEAD_RULE.at(rule.place, f"Rule {rule.number} of {question.name} never fires: {reason}")
 
 
+def _is_meant(route: Route) -> bool:
+    """Whether a live route is taken by a real answer, or asks for an empty one in so many words."""
+    return route.condition.operator == "is-empty" or not is_empty(route.source.live_routes[route])
+
+
 def _paths(questionnaire: Questionnaire) -> Iterator[Finding]:
     flow = Flow(questionnaire)
     reached, overwritten = set(flow.reached), flow.overwritten()
+    meant = flow.reached_by(_is_meant)
     for question in questionnaire.questions:
         if question not in reached:
             if questionnaire.by_id.get(question.id) is question:
@@ -187,6 +208,12 @@ def _paths(questionnaire: Questionnaire) -> Iterator[Finding]:
                     question.place, f"No answers lead to {question.name}. Route to it, or remove it."
                 )
             continue
+        if question not in meant:
+            yield book.ONLY_WHEN_EMPTY.at(
+                question.place,
+                f"{question.name} is asked only when an earlier answer is left empty. Route a real answer to it, "
+                "or if that is meant, say so with a rule “is empty”.",
+            )
         routing = (*question.place, "routing")
         if question not in flow.way_out:
             yield book.NO_EXIT.at(

@@ -1,22 +1,29 @@
 """New and changed content for a question. Nothing here changes what it is given."""
 
 import re
-import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from copy import deepcopy
 from itertools import count
 
 from closer_cms.core.canonical import JsonObject
+from closer_cms.core.ids import id_from_text
 from closer_cms.core.values import as_list, as_object
-from questionnaires.cuddler.rules.answers import EXPECTED
-from questionnaires.cuddler.rules.routing import FINISH, Question, Questionnaire, target_json, target_of
+from questionnaires.cuddler.rules.generated import made_for
+from questionnaires.cuddler.rules.routing import (
+    FINISH,
+    Question,
+    Questionnaire,
+    Route,
+    target_json,
+    target_of,
+)
 
 WORDS_IN_AN_ID = 5
+LONGEST_MADE_ID = 60  # some scripts put no space between words
 
 
 def id_from(title: str, taken: Container[str], fallback: str) -> str:
-    plain = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
-    words = re.findall(r"[a-z0-9]+", plain.replace("'", ""))[:WORDS_IN_AN_ID]
+    words = id_from_text(title, " ")[:LONGEST_MADE_ID].split()[:WORDS_IN_AN_ID]
     if not words or words[0][0].isdigit():
         words.insert(0, fallback)
     return _unused("-".join(words), taken, "-")
@@ -27,18 +34,10 @@ def started(content: JsonObject, questionnaire: Questionnaire) -> JsonObject:
     question = Question(content)
     id = question.id or id_from(question.title, questionnaire.by_id, "question")
     camel_case = re.sub("-(.)", lambda word: word[1].upper(), id)
-    expected = EXPECTED.get(question.answer_type, "text")
     made = {
         "questionId": id,
         "outputKey": _unused(camel_case, {other.output_key for other in questionnaire.questions}),
-        "conversation": [{"messages": [{"role": "assistant", "content": question.title}]}],
-        "for-ai": [
-            {
-                "instruction": f"Find the answer to “{question.title}” in the conversation.",
-                "input": "",
-                "output": f"The answer as {expected}, or nothing if none was given.",
-            }
-        ],
+        **made_for(question),
     }
     return content | {key: value for key, value in made.items() if not content.get(key)}
 
@@ -57,6 +56,25 @@ def rerouted(content: JsonObject, old: str, new: str) -> JsonObject:
     for holder, key in [(routing, "default"), *((rule, "target") for rule in rules)]:
         if target_of(holder.get(key)) == old:
             holder[key] = target_json(new)
+    return changed
+
+
+def usual_routes(question: Question) -> list[int]:
+    """The indexes of the routes that lead where the default one does."""
+    return [
+        index for index, route in enumerate(question.routes) if route.target == question.routes[-1].target
+    ]
+
+
+def diverted(content: JsonObject, routes: Iterable[Route], target: str) -> JsonObject:
+    """With these of its routes leading to `target`."""
+    changed = deepcopy(content)
+    for route in routes:
+        if route.number is None:
+            changed = with_default(changed, target)
+        else:
+            rules = changed["routing"]["rules"]
+            rules[route.number - 1] = as_object(rules[route.number - 1]) | {"target": target_json(target)}
     return changed
 
 

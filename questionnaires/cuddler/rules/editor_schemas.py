@@ -37,6 +37,7 @@ def rules_schema(rows: Json, targets: Mapping[str, str]) -> JsonObject:
             "options": {"type": "array", "title": "Option", "minItems": 1, "maxItems": UNLIMITED}
             | {"items": _select("", references)},
             "target": _select("Go to", targets, _column(rows, "target")),
+            "asks": _line("The new question asks", ()),
             "bare": HIDDEN,
         }
     ) | {"maxItems": limits.ROUTING_RULES}

@@ -1,7 +1,7 @@
 """Where answers can lead: the graph of the routes that some answer takes. Nothing here recurses."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import cached_property
 
 from questionnaires.cuddler.rules.routing import Question, Questionnaire, Route
@@ -23,6 +23,17 @@ class Flow:
 
     def preceding(self, question: Question) -> list[Question]:
         return [route.source for route in self.arriving[question]]
+
+    def reached_by(self, is_open: Callable[[Route], bool]) -> set[Question]:
+        """The questions that can be asked when only some routes may be taken."""
+        queue = self.reached[:1]
+        found = set(queue)
+        for question in queue:
+            for route in filter(is_open, question.live_routes):
+                if (after := self.questionnaire.after(route)) and after not in found:
+                    found.add(after)
+                    queue.append(after)
+        return found
 
     def _search_from_entry(self) -> list[Question]:
         """Depth first, in reverse order of leaving."""

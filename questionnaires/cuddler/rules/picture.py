@@ -8,7 +8,7 @@ import textwrap
 import threading
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pygraphviz
@@ -21,6 +21,7 @@ from questionnaires.cuddler.rules.routing import FINISH, Question, Questionnaire
 QUESTIONS_PER_PART = 40
 ARROWS_PER_PART = 120
 
+CHANGED = "(changed)"
 LINE_HEIGHT = 17
 LABEL_LINES = 4
 POINTS_PER_INCH = 72
@@ -86,6 +87,14 @@ class Picture:
     height: int = 0
 
 
+@dataclass(frozen=True)
+class Marks:
+    """What has changed, by the index of each question whose routing has: the numbers of the routes to mark."""
+
+    routes: Mapping[int, Collection[int | None]] = field(default_factory=dict)
+    start: bool = False
+
+
 def parts(questionnaire: Questionnaire) -> list[list[Question]]:
     """The questions in their order, cut into runs that each make a readable picture."""
     runs: list[list[Question]] = []
@@ -101,12 +110,17 @@ def parts(questionnaire: Questionnaire) -> list[list[Question]]:
 
 
 def draw(
-    questionnaire: Questionnaire, part: Sequence[Question], faults: Mapping[int, list[Finding]]
+    questionnaire: Questionnaire,
+    part: Sequence[Question],
+    faults: Mapping[int, list[Finding]],
+    marks: Marks | None = None,
 ) -> Picture:
     """`faults` are by the index of their question."""
-    reached = set(Flow(questionnaire).reached)
+    reached, marks = set(Flow(questionnaire).reached), marks or Marks()
     boxes = {
-        question: _question_box(question, faults.get(question.index, []), question in reached)
+        question: _question_box(
+            question, faults.get(question.index, []), question in reached, question.index in marks.routes
+        )
         for question in part
     }
 
@@ -121,21 +135,22 @@ def draw(
 
     arrows = []
     if questionnaire.entry in part or (questionnaire.entry is None and part[0].index == 0):
-        arrows.append(
-            Arrow("live", Box("start", Text(["Start"], padding=6)), box_for(questionnaire.entry_id))
-        )
+        start, entry = Box("start", Text(["Start"], padding=6)), box_for(questionnaire.entry_id)
+        label = Text([CHANGED], padding=3) if marks.start else None
+        arrows.append(Arrow("live changed" if marks.start else "live", start, entry, label))
     for question in part:
         bundles = defaultdict(list)
         for route in question.routes:
-            bundles[route.target, route in question.live_routes].append(route)
-        heads = {target: box_for(target) for target, _ in bundles}
-        for (target, live), routes in bundles.items():
-            arrows.append(_arrow(boxes[question], heads[target], routes, live))
+            is_changed = route.number in marks.routes.get(question.index, ())
+            bundles[route.target, route in question.live_routes, is_changed].append(route)
+        heads = {target: box_for(target) for target, _, _ in bundles}
+        for (target, live, is_changed), routes in bundles.items():
+            arrows.append(_arrow(boxes[question], heads[target], routes, live, is_changed))
     ends = (box for arrow in arrows for box in (arrow.tail, arrow.head))
     return _laid_out(Picture(list(dict.fromkeys(ends)), arrows))
 
 
-def _question_box(question: Question, faults: list[Finding], reached: bool) -> Box:
+def _question_box(question: Question, faults: list[Finding], reached: bool, is_rerouted: bool) -> Box:
     kind, caption = "question", question.type_name
     # The caption says in words what the colour says.
     if any(fault.is_error for fault in faults):
@@ -144,11 +159,12 @@ def _question_box(question: Question, faults: list[Finding], reached: bool) -> B
         kind, caption = "question unreached", f"{caption} · never asked"
     elif faults:
         kind, caption = "question doubtful", f"{caption} · has warnings"
+    caption += " · routes changed" * is_rerouted
     title = textwrap.wrap(question.title[:200], width=28, max_lines=3, placeholder="…")
     return Box(kind, Text([*title, caption], padding=9), question, [fault.message for fault in faults])
 
 
-def _arrow(tail: Box, head: Box, routes: list[Route], live: bool) -> Arrow:
+def _arrow(tail: Box, head: Box, routes: list[Route], live: bool, is_changed: bool) -> Arrow:
     """One arrow for all routes between two boxes that are equally alive."""
     words = [f"{route.number}. {route.words}" if route.number else route.words for route in routes]
     lines = [_short(line) for line in words]
@@ -157,8 +173,9 @@ def _arrow(tail: Box, head: Box, routes: list[Route], live: bool) -> Arrow:
     if not live:
         lines.append("(never taken)")
     kind = "broken" if head.kind == "missing" else "live" if live else "dead"
-    label = Text(lines, padding=3) if routes[0].source.rules else None
-    return Arrow(kind, tail, head, label, "\n".join(words))
+    lines = (lines if routes[0].source.rules else []) + [CHANGED] * is_changed
+    label = Text(lines, padding=3) if lines else None
+    return Arrow(kind + " changed" * is_changed, tail, head, label, "\n".join(words))
 
 
 def _short(text: str) -> str:

@@ -4,15 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from closer_cms.core.canonical import Json, compact
+from closer_cms.core.canonical import Json, compact, digest
 from closer_cms.core.findings import Place
 from closer_cms.core.values import as_list, as_object, as_text, quoted
 from questionnaires.cuddler.rules.answers import Condition, comparable, is_empty, members
 from questionnaires.cuddler.rules.specimens import specimens
 from questionnaires.cuddler.rules.vocabulary import ANSWER_TYPES, SELECTS, VALUELESS, operator_words
+from questionnaires.memo import Memo
 
 FINISH = "(finish)"
 """Stands where a question's id would, for the end. No valid id looks like it."""
+
+NEW = "(new)"
+"""With a title after it, stands for a question that the save is to make."""
+
+ROUTES_REMEMBERED = 250_000
+
+_examples = Memo[dict[int, Json]](ROUTES_REMEMBERED, lambda examples: len(examples) + 4)
 
 
 def target_of(target: Json) -> str:
@@ -54,6 +62,11 @@ class Route:
         return "Finish" if self.target == FINISH else self.target or "nowhere"
 
     @property
+    def when(self) -> str:
+        """The start of a sentence: “1. If the answer is at least 5”, or “Otherwise”."""
+        return f"{self.number}. If the answer {self.words}" if self.number else self.words.capitalize()
+
+    @property
     def words(self) -> str:
         """When this route is taken: “is at least 5”, or “otherwise”."""
         if self.number is None:
@@ -93,6 +106,18 @@ class Question:
         }
 
     @cached_property
+    def descriptions(self) -> dict[str, str]:
+        options = map(as_object, as_list(self.content.get("options")))
+        return {as_text(option.get("value")): as_text(option.get("description")) for option in options}
+
+    @cached_property
+    def targets(self) -> set[str]:
+        """Where its routes lead, found without reading their conditions."""
+        routing = as_object(self.content.get("routing"))
+        written = (as_object(rule).get("target") for rule in as_list(routing.get("rules")))
+        return set(map(target_of, [routing.get("default"), *written]))
+
+    @cached_property
     def routes(self) -> list[Route]:
         """In the order in which they are tried, so the default comes last."""
         return list(self._read_routes())
@@ -116,7 +141,14 @@ class Question:
 
     @cached_property
     def live_routes(self) -> dict[Route, Json]:
-        """Every route that some answer takes, in order, each with such an answer."""
+        """Every route that some answer takes, in order, each with such an answer: an empty one only if it must be."""
+        conditions = [(rule.condition.operator, rule.condition.value) for rule in self.rules]
+        examples = _examples.get(
+            digest([self.answer_type, list(self.options), conditions]), self._find_examples
+        )
+        return {self.routes[index]: answer for index, answer in examples.items()}
+
+    def _find_examples(self) -> dict[int, Json]:
         examples: dict[Route, Json] = {}
         wanted = list(self.routes)
         for answer in specimens(self.answer_type, list(self.options), [r.condition for r in self.rules]):
@@ -128,7 +160,7 @@ class Question:
                 wanted.remove(route)
             if not wanted:
                 break
-        return {route: examples[route] for route in self.routes if route in examples}
+        return {index: examples[route] for index, route in enumerate(self.routes) if route in examples}
 
     def in_words(self, answer: Json) -> str:
         """An answer, or a rule's value, as a person would read it."""
@@ -156,5 +188,5 @@ class Questionnaire:
 
     def routes_to(self, id: str) -> list[Route]:
         """The routes from other questions to this one."""
-        others = (question for question in self.questions if question.id != id)
+        others = (question for question in self.questions if question.id != id and id in question.targets)
         return [route for question in others for route in question.routes if route.target == id]

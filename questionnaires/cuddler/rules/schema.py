@@ -1,6 +1,6 @@
 """The shape of a questionnaire: a JSON Schema, its refusals in an editor's words, and the order of keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import jsonschema_rs
@@ -134,23 +134,37 @@ def _validator() -> jsonschema_rs.Validator:
     return jsonschema_rs.validator_for(SCHEMA, offline=True)
 
 
-def schema_findings(document: JsonObject) -> Iterator[Finding]:
-    for at, error in _schema_errors(document):
+def unknown_fields(content: JsonObject) -> JsonObject:
+    """Those of a header or a question that Cuddler has in neither."""
+    known = SCHEMA["properties"] | _QUESTION["properties"]
+    return {key: value for key, value in content.items() if key not in known}
+
+
+def schema_findings(document: JsonObject, indexes: Sequence[int] | None = None) -> Iterator[Finding]:
+    """With `indexes`, only those questions are looked at."""
+    for at, error in _schema_errors(document, indexes):
         for place, message in _explain(at, error):
             yield book.SCHEMA.at(place, message[0].upper() + message[1:])
 
 
-def _schema_errors(document: JsonObject) -> Iterator[tuple[Place, jsonschema_rs.ValidationError]]:
+def _schema_errors(
+    document: JsonObject, indexes: Sequence[int] | None
+) -> Iterator[tuple[Place, jsonschema_rs.ValidationError]]:
     """A question at a time, because the validator gathers all its errors before it gives the first."""
-    if _validator().is_valid(document):
+    questions = as_list(document.get("questions"))
+    indexes = indexes or range(len(questions))
+
+    def with_only(*chosen: int) -> JsonObject:
+        return document | {"questions": [questions[index] for index in chosen]} if questions else document
+
+    if _validator().is_valid(with_only(*indexes)):
         return
-    for index, question in enumerate(as_list(document.get("questions")) or [None]):
-        part = document | {"questions": [question]} if as_list(document.get("questions")) else document
-        for error in _validator().iter_errors(part):
+    for turn, index in enumerate(indexes or [0]):
+        for error in _validator().iter_errors(with_only(index)):
             path = tuple(error.instance_path)
             if path[:2] == ("questions", 0):
                 yield ("questions", index, *path[2:]), error
-            elif index == 0:
+            elif turn == 0:
                 yield path, error
 
 

@@ -38,7 +38,7 @@ def specimens(answer_type: str, options: Sequence[str], conditions: Sequence[Con
 def _texts(named: list[str]) -> Iterator[str]:
     others = ("Example answer" + "!" * marks for marks in count())
     yield next(text for text in others if text not in named)
-    yield from named
+    yield from (text for text in named if text.strip())  # the others are empty, and that comes last
 
 
 def _numbers(named: list[float]) -> Iterator[float]:

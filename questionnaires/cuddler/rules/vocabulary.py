@@ -9,6 +9,7 @@ ANSWER_TYPES = {
     "percentage": "Percentage",
     "date": "Date",
 }
+TEXTS = ("short-text", "long-text")
 SELECTS = ("select-one", "select-many")
 NUMERIC = ("number", "percentage")
 ORDERED = (*NUMERIC, "date")

@@ -1,14 +1,21 @@
+"""Adding and changing a question, an input or a helper."""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.canonical import Json, compact
 from closer_cms.core.refusals import Refused
+from closer_cms.core.values import quoted
 from closer_cms.library.actions.edit import editing
 from closer_cms.library.draft import Draft
+from closer_cms.library.identity import SHIPPED_ID
 from closer_cms.library.models import Document, Item
+from questionnaires.cases.actions import follow_renaming
 from questionnaires.decisions.rules.renaming import Renaming, renamed_options
 from questionnaires.decisions.rules.variables import Role
 from questionnaires.decisions.stored import StoredSet, taken, variable_of
+from questionnaires.renaming import complete
 
 
 @dataclass(frozen=True)
@@ -25,9 +32,17 @@ def add_definition(actor: Actor, document: Document, role: Role, name: str, defi
 
 
 def change_definition(
-    actor: Actor, item: Item, name: str, definition: Json, stamp: str | None = None
+    actor: Actor,
+    item: Item,
+    name: str,
+    definition: Json,
+    stamp: str | None = None,
+    origins: Mapping[str, str] | None = None,
 ) -> Saved:
-    """Tables follow a new id, and options or levels that were reworded in place."""
+    """Tables and saved cases follow a new id, and renamed options or levels.
+
+    `origins` gives the new name of each option or level that stays, by its old name.
+    """
     with editing(actor, item.document, f"Changed the {item.kind} {name}") as draft:
         item = draft.item(item, stamp)
         if name != item.key:
@@ -35,7 +50,13 @@ def change_definition(
         change = {"id": name, "definition": definition}
         old, new = variable_of(item.kind, item.content), variable_of(item.kind, change)
         quantities = {name for name, known in StoredSet.of(draft).variables.items() if known.is_quantity}
-        renaming = Renaming(item.key, name, renamed_options(old, new) if old and new else {}, quantities)
+        if origins is None:
+            origins = renamed_options(old, new) if old and new else {}
+        _insist_on_shipped_names(draft, item, origins)
+        renaming = Renaming(
+            item.key, name, complete(origins, map(str, old.options if old else ())), quantities
+        )
+        follow_renaming(item, renaming.options)
         followers = _follow(draft, renaming) if item.is_live else []
         draft.update(item, item.content | change)
     return Saved(item, followers)
@@ -44,6 +65,21 @@ def change_definition(
 def _insist_on_free_name(draft: Draft, name: str) -> None:
     if any(item.key == name for item in draft.live):
         raise Refused(taken(name).message, [taken(name)])
+
+
+def _insist_on_shipped_names(draft: Draft, item: Item, origins: Mapping[str, str]) -> None:
+    shipped = draft.format.answer_ids(item.kind, item.shipped) if item.has_shipped else {}
+    found = [
+        SHIPPED_ID.at(
+            ("definition", "criteria"),
+            f"This option has shipped with the id {quoted(was)}, and apps store answers under it. Put it back. "
+            f"If {quoted(now)} is another answer, add it as a new option.",
+        )
+        for was, now in origins.items()
+        if was in shipped and was != now
+    ]
+    if found:
+        raise Refused(found[0].message, found)
 
 
 def _follow(draft: Draft, renaming: Renaming) -> list[Item]:

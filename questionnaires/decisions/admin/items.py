@@ -1,3 +1,5 @@
+"""The form for a set's header or one of its definitions, and the buttons beside it."""
+
 from functools import cached_property
 from typing import Any
 
@@ -10,9 +12,10 @@ from closer_cms.core.sources import HEADER
 from closer_cms.core.values import quoted
 from closer_cms.library.actions.edit import create_document
 from closer_cms.library.contents import Contents
-from closer_cms.library.models import Item
+from closer_cms.library.models import Document, Item
 from closer_cms.site.pages import Button
 from closer_cms.workspace.admin.items import ItemForm, ItemPage
+from questionnaires.cases.admin import TellsOfCases
 from questionnaires.decisions.actions.arrange import delete_item, move_up
 from questionnaires.decisions.actions.save_definition import add_definition, change_definition
 from questionnaires.decisions.actions.save_header import save_header
@@ -22,8 +25,11 @@ from questionnaires.decisions.rules.variables import Role, some_of
 from questionnaires.decisions.stored import StoredSet
 
 
-class SetItemPage(ItemPage):
+class SetItemPage(TellsOfCases, ItemPage):
     format = FORMAT
+
+    def get_edited_document(self) -> Document | None:
+        return self.document
 
     @cached_property
     def stored(self) -> StoredSet:
@@ -73,15 +79,20 @@ class DefinitionPage(SetItemPage):
             added = add_definition(self.actor, self.document, Role(self.kind), name, form.definition())
             self.succeed(f"Added the {self.kind} {quoted(name)}.")
             return added
-        saved = change_definition(self.actor, self.item, name, form.definition(), form.cleaned_data["stamp"])
+        saved = change_definition(
+            self.actor, self.item, name, form.definition(), form.cleaned_data["stamp"], form.origins()
+        )
         followers = some_of(item.key for item in saved.followers)
         news = f" The rules for {followers} now use the new wording." if followers else ""
         self.succeed(f"Saved the {self.kind} {quoted(name)}.{news}")
         return saved.item
 
 
-class ItemButton(Button):
+class ItemButton(TellsOfCases, Button):
     role = roles.Role.EDITOR
+
+    def get_edited_document(self) -> Document:
+        return self.item.document
 
     @cached_property
     def item(self) -> Item:

@@ -52,6 +52,7 @@ class ResponsePage(DocumentMixin, Page):
         is_cut_short = len(findings) > MOST_FINDINGS_SHOWN or any(len(f.place) < 2 for f in findings)
         return {
             "error_count": len(errors(findings)),
+            "warning_count": len(findings) - len(errors(findings)),
             # Where not every answer was looked at, none is said to fit.
             "checked": [(name, found) for name, found in by_answer.items() if found or not is_cut_short],
         }

@@ -1,3 +1,5 @@
+"""The list of decision sets, and one set's own page."""
+
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,5 +46,8 @@ class SetPage(DocumentPage):
         lines = [Line(item, review.state_of(item), item in faulty) for item in self.contents.live]
         by_role = {f"{role}s": [line for line in lines if line.item.kind == role] for role in Role}
         return super().get_context_data(
-            has_rules=bool(StoredSet.of(self.contents).rules), **by_role, **kwargs
+            has_rules=bool(StoredSet.of(self.contents).rules),
+            reruns=FORMAT.reruns(self.contents),
+            **by_role,
+            **kwargs,
         )

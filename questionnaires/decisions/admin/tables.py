@@ -5,8 +5,9 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
 
 from closer_cms.core.canonical import JsonObject, compact
@@ -17,7 +18,8 @@ from closer_cms.core.values import quoted
 from closer_cms.workspace.admin.items import ItemForm
 from questionnaires.decisions.actions.save_table import save_table
 from questionnaires.decisions.admin.items import ItemButton, SetItemPage
-from questionnaires.decisions.display import choices_of
+from questionnaires.decisions.display import choices_of, readings
+from questionnaires.decisions.rules.analysis import analyse
 from questionnaires.decisions.rules.grid import from_grid, to_grid
 from questionnaires.decisions.rules.variables import Role, Variable
 
@@ -88,6 +90,8 @@ class TablePage(SetItemPage):
         context = super().get_context_data(**kwargs)
         if not context["form"].is_bound:
             context["form"].mark_cells(context["findings"])
+        if self.item and (analysis := self.stored.policy.analyses.get(self.item.key)):
+            context["notes"] = analysis.notes
         return context
 
     def act(self, form: TableForm) -> str:
@@ -97,6 +101,26 @@ class TablePage(SetItemPage):
         if "_continue" in self.request.POST:
             return reverse("decisions:table", args=[self.item.pk])
         return self.url_after_saving(self.item, self.item.document.get_absolute_url())
+
+
+class TablePreview(TablePage):
+    """Says how a grid that is being typed would be read. Nothing is stored."""
+
+    http_method_names = ["post"]
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.item or self.item.kind == Role.INPUT or self.item.key not in self.stored.variables:
+            raise Http404
+        try:
+            grid = parse_json(request.POST.get("grid", ""))
+        except Refused:
+            grid = None
+        variables = self.stored.variables
+        table = from_grid(grid, None, variables[self.item.key], variables)
+        analysis = analyse(variables[self.item.key], table, variables)
+        context = {"notes": analysis.notes, "warnings": analysis.findings if analysis.table else []}
+        notes = render_to_string("decisions/preview.html", context)
+        return JsonResponse({"readings": readings(table, analysis.findings, variables), "notes": notes})
 
 
 class RemoveTable(ItemButton):

@@ -14,14 +14,15 @@ from closer_cms.core.refusals import Refused
 from closer_cms.library.pages import DocumentMixin
 from closer_cms.site.forms import ActionForm
 from closer_cms.site.pages import Page
+from questionnaires.cases.admin import KeepForm
+from questionnaires.decisions import cases
 from questionnaires.decisions.display import ResultDisplay, choices_of, hint_for
 from questionnaires.decisions.format import FORMAT
 from questionnaires.decisions.rules.engine import response, run
-from questionnaires.decisions.rules.policy import Policy, runnable_policy
+from questionnaires.decisions.rules.policy import Policy
 from questionnaires.decisions.rules.ranges import Unfit, parse_number
 from questionnaires.decisions.rules.scenario import read_scenario
 from questionnaires.decisions.rules.variables import Role, Variable
-from questionnaires.decisions.stored import StoredSet
 
 Guesses = list[tuple[str, str]]
 """Values with their chances in percent, as typed."""
@@ -79,7 +80,7 @@ class InputsForm(ActionForm):
         self.fields = {variable.name: GuessesField(variable) for variable in policy.needed_inputs}
 
     def add_prefix(self, field_name: str) -> str:
-        return f"input-{field_name.replace(' ', '.')}"  # an HTML id holds no space
+        return cases.field_name(field_name)
 
 
 class TryPage(DocumentMixin, Page):
@@ -91,9 +92,10 @@ class TryPage(DocumentMixin, Page):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(document=self.document, **kwargs)
-        stored = StoredSet.of(self.contents)
+        runner = cases.SetRunner(self.contents)
+        stored = runner.stored
         try:
-            policy = runnable_policy(stored.questions, stored.rules)
+            policy = runner.policy
         except Refused as refusal:
             return context | {"refusal": refusal, "findings": [f for f in stored.faults if f.is_error]}
         form = context["form"] = InputsForm(self.request.GET or None, policy)
@@ -104,9 +106,13 @@ class TryPage(DocumentMixin, Page):
         except Refused as refusal:
             form.refuse(refusal)
             return context
-        shown = [ResultDisplay(result, stored.tables[name]) for name, result in results.items()]
+        shown = [
+            ResultDisplay(result, stored.tables[name], policy.analyses[name].notes)
+            for name, result in results.items()
+        ]
         return context | {
             "answers": [one for one in shown if one.result.decision.role is Role.QUESTION],
             "helpers": [one for one in shown if one.result.decision.role is Role.HELPER],
+            "keep_form": KeepForm.offering(runner.given_of(form.cleaned_data), runner.outcome_of(results)),
             "response": json.dumps(response(results), indent=2, ensure_ascii=False),
         }

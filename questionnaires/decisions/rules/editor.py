@@ -14,7 +14,6 @@ from closer_cms.core.values import as_list, as_object, as_text, quoted
 from questionnaires.decisions.rules import rulebook
 from questionnaires.decisions.rules.content import content_text, is_structured, says_something
 from questionnaires.decisions.rules.questions import ALIASES, TYPES, canonical_question, type_of
-from questionnaires.decisions.rules.wording import in_notation
 
 PARTS = {
     "noul": ("true", "false"),
@@ -29,7 +28,9 @@ def editor_schema(data: JsonObject) -> JsonObject:
     types = [{"value": value, "title": title} for value, title in TYPES.items()]
     if (stray := data.get("type")) and as_text(stray) not in TYPES:
         types.append({"value": stray, "title": f"{stray} (unknown)"})
-    option = {"name": _text("Name"), "description": _prose("When it applies")}
+    origin = {"was": {"type": "string", "widget": "hidden"}}  # see origins.py
+    option = {"name": _text("Name"), "description": _prose("When it applies"), **origin}
+    level = {"type": "object", "properties": {"name": _prose("Level"), **origin}}
     return {
         "type": "object",
         "properties": {
@@ -42,10 +43,10 @@ def editor_schema(data: JsonObject) -> JsonObject:
                 "title": "Options",
                 "items": {"type": "object", "title": "Option", "properties": option},
             },
-            "levels": {"type": "array", "title": "Levels, from low to high", "items": _prose("Level")},
+            "levels": {"type": "array", "title": "Levels, from low to high", "items": level},
             "unit": _text("Unit", "Optional, such as days or EUR."),
             "range": _text(
-                "Range", "Optional, such as 0 to 100, or more than 0. It is kept as [0..100] or > 0."
+                "Range", "Optional: [0..100] includes its ends, (0..1) does not, > 0 has only one."
             ),
         },
     }
@@ -154,8 +155,7 @@ def _criteria(kind: str, data: JsonObject, kept: JsonObject, reader: ContentRead
         return {part: content for part, content in typed.items() if content is not None}
     if kind == "number":
         others = {key: value for key, value in kept.items() if key not in PARTS[kind]}
-        texts = {"unit": as_text(data["unit"]).strip(), "range": in_notation(as_text(data["range"]).strip())}
-        return others | {part: text for part, text in texts.items() if text}
+        return others | {part: text for part in PARTS[kind] if (text := as_text(data[part]).strip())}
     return None
 
 
@@ -182,7 +182,7 @@ def editor_place(place: Place, data: JsonObject) -> Place:
         case ("type" | "instructions" as part,):
             return (part,)
         case ("criteria", int(index)) if kind == "score":
-            return ("levels", index)
+            return ("levels", index, "name")
         case ("criteria", int(index)) if kind == "choice":
             return ("options", index, "name")
         case ("criteria", *_) if kind in ALIASES:

@@ -134,8 +134,9 @@ def test_a_closed_loop_can_be_saved_but_not_submitted(editor, document):
 def test_an_import_to_repair_is_mended_one_question_at_a_time(editor):
     broken = questionnaire(question("a", to="b", title=""), question("b", to="gone"), question("b"))
     document = import_json(editor, broken, repair=True)
-    with pytest.raises(Refused, match="The title is empty"):
-        save(editor, document, "a", summary="Still no title")
+    save(editor, document, "a", summary="Still no title")
+    with pytest.raises(Refused, match="The summary is empty"):
+        save(editor, document, "a", summary="")
     save(editor, document, "a", title="Mended")
     twin = contents_of(document).live[2]
     move_question(editor, twin, -1)

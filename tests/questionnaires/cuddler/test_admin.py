@@ -66,7 +66,7 @@ def test_every_page_opens_for_whatever_an_import_to_repair_lets_in(editor, clien
             continue
         opened += 1
         assert {client.get(page).status_code for page in pages_of(document)} == {200}
-        assert all(card(item) for item in contents_of(document).items)
+        assert all(card({}, item) for item in contents_of(document).items)
     assert opened > 15
 
 
@@ -75,7 +75,7 @@ def test_markup_stays_text_on_every_page(editor, client_of):
     written = questionnaire(asked, title=MARKUP, summary=MARKUP, instructions=MARKUP)
     document = import_json(editor, written, repair=True)
     shown = [client_of(editor).get(page).text for page in pages_of(document)]
-    for html in [*shown, *map(card, contents_of(document).items)]:
+    for html in [*shown, *(card({}, item) for item in contents_of(document).items)]:
         assert "&lt;img src=x" in html
         assert "<img src=x" not in html.lower()
 

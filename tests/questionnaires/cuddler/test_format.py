@@ -37,7 +37,7 @@ def test_a_new_type_or_output_key_is_a_breaking_change():
     old, new = question("a"), question("a", "date", outputKey="day")
     assert list(FORMAT.breaking_changes(QUESTION, old, old | {"title": "Reworded"})) == []
     assert list(FORMAT.breaking_changes(QUESTION, old, new)) == [
-        "changes its answer type from “short-text” to “date”",
+        "changes its answer type from “short text” to “date”",
         "changes its output key from “a” to “day”",
     ]
 

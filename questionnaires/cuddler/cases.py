@@ -1,0 +1,98 @@
+"""A questionnaire's saved cases: the answers given to each question, and the path that they took."""
+
+from collections import Counter
+from functools import cached_property
+from itertools import zip_longest
+
+from django.urls import reverse
+
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.values import as_list, listed, quoted
+from questionnaires.cases.models import SavedCase
+from questionnaires.cases.runner import Runner, Shift
+from questionnaires.cuddler.rules.routing import Questionnaire
+from questionnaires.cuddler.rules.walk import Walk
+from questionnaires.cuddler.stored import questionnaire_of
+
+MOST_NAMED = 5
+ENDS = {"finish": "finishes", "loop": "goes round for ever", "nowhere": "leads nowhere"}
+
+
+class WalkRunner(Runner):
+    @cached_property
+    def questionnaire(self) -> Questionnaire:
+        return questionnaire_of(self.contents)
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [str(item.pk) for item in self.contents.live]
+
+    def given_of(self, walk: Walk) -> JsonObject:
+        given: JsonObject = {}
+        for step in walk.steps:
+            given.setdefault(self._keys[step.question.index], []).append(step.answer)
+        return given
+
+    def outcome_of(self, walk: Walk) -> JsonObject:
+        return {
+            "path": [self._keys[step.question.index] for step in walk.steps],
+            "outputs": [step.question.output_key for step in walk.steps],
+            "end": "finish" if walk.complete else "loop" if walk.question else "nowhere",
+        }
+
+    def replay(self, given: JsonObject, walk: Walk) -> None:
+        """A question that the case has no answer for is left empty, once."""
+        turns: Counter[int] = Counter()
+        while question := walk.question:
+            answers = as_list(given.get(self._keys[question.index])) or [None]
+            if turns[question.index] == len(answers):
+                return
+            walk.answer(answers[turns[question.index]])
+            turns[question.index] += 1
+
+    def run(self, given: JsonObject) -> JsonObject:
+        walk = Walk(self.questionnaire)
+        self.replay(given, walk)
+        return self.outcome_of(walk)
+
+    def contrast(self, old: JsonObject, new: JsonObject) -> list[Shift]:
+        was, now = (dict(zip(outcome["path"], outcome["outputs"], strict=True)) for outcome in (old, new))
+        stored_elsewhere = [
+            Shift(f"{self._title(key)} is stored as {name} (was: {was[key]}).", [int(key)])
+            for key, name in now.items()
+            if was.get(key, name) != name
+        ]
+        return [*self._fork(old, new), *stored_elsewhere]
+
+    def summary(self, outcome: JsonObject) -> str:
+        return f"it asks {self._titles(outcome['path']) or 'nothing'}, and {ENDS[outcome['end']]}"
+
+    def url(self, case: SavedCase) -> str:
+        return reverse("cuddler:walk", args=[case.document_id], query={"case": case.pk})
+
+    def _fork(self, old: JsonObject, new: JsonObject) -> list[Shift]:
+        was, now = ([*outcome["path"], outcome["end"]] for outcome in (old, new))
+        at = next((at for at, (one, other) in enumerate(zip_longest(was, now)) if one != other), None)
+        if at is None:
+            return []
+        where = f"After {self._title(now[at - 1])}, it" if at else "At the start, it"
+        sentence = f"{where} {self._step(now[at])} (was: {self._step(was[at])})."
+        gained, lost = (
+            [key for key in dict.fromkeys(one["path"]) if key not in other["path"]]
+            for one, other in [(new, old), (old, new)]
+        )
+        sentence += f" It now asks {self._titles(gained)}." if gained not in ([], [now[at]]) else ""
+        sentence += f" It no longer asks {self._titles(lost)}." if lost else ""
+        sentence += f" It {ENDS[new['end']]}." if new["end"] not in (old["end"], now[at]) else ""
+        fork = int(now[at - 1]) if at else self.contents.header.pk
+        return [Shift(sentence, {fork, *map(int, gained)})]
+
+    def _step(self, key: str) -> str:
+        return ENDS.get(key) or f"goes to {self._title(key)}"
+
+    def _title(self, key: str) -> str:
+        return quoted(str(self.items[key]))
+
+    def _titles(self, keys: list[str]) -> str:
+        more = [f"{len(keys) - MOST_NAMED} more"] if keys[MOST_NAMED:] else []
+        return listed([*map(self._title, keys[:MOST_NAMED]), *more])

@@ -1,0 +1,102 @@
+"""A decision set's saved cases: chances by value for each input, and for each question's answer."""
+
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+from django.urls import reverse
+
+from closer_cms.core.canonical import JsonObject
+from closer_cms.core.values import as_object
+from questionnaires.cases.models import SavedCase
+from questionnaires.cases.runner import Runner, Shift
+from questionnaires.decisions.display import percent
+from questionnaires.decisions.rules.engine import Result, run
+from questionnaires.decisions.rules.policy import Policy, runnable_policy
+from questionnaires.decisions.rules.scenario import read_scenario
+from questionnaires.decisions.rules.variables import NAMES_IN_A_MESSAGE, Role, Value
+from questionnaires.decisions.rules.wording import value_words
+from questionnaires.decisions.stored import StoredSet
+
+
+def field_name(input: str) -> str:
+    """What “Try it” calls an input in its address."""
+    return f"input-{input.replace(' ', '.')}"  # an HTML id holds no space
+
+
+class SetRunner(Runner):
+    @cached_property
+    def stored(self) -> StoredSet:
+        return StoredSet.of(self.contents)
+
+    @cached_property
+    def policy(self) -> Policy:
+        return runnable_policy(self.stored.questions, self.stored.rules)
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {item.key: str(item.pk) for item in self.contents.live}
+
+    def given_of(self, inputs: JsonObject) -> JsonObject:
+        return {self._keys[name]: chances for name, chances in inputs.items()}
+
+    def outcome_of(self, results: dict[str, Result]) -> JsonObject:
+        return {
+            self._keys[name]: {_words(value): float(chance) for value, chance in result.outcomes.items()}
+            for name, result in results.items()
+            if result.decision.role is Role.QUESTION
+        }
+
+    def run(self, given: JsonObject) -> JsonObject:
+        needed = {variable.name: self._keys[variable.name] for variable in self.policy.needed_inputs}
+        inputs = {name: as_object(given[key]) for name, key in needed.items() if key in given}
+        return self.outcome_of(run(self.policy, read_scenario(self.policy, inputs)))
+
+    def contrast(self, old: JsonObject, new: JsonObject) -> list[Shift]:
+        """A question that the case has never met is no change in how the case ends."""
+        return [
+            Shift(f"{self.items[key].key} {_shift_words(was, new.get(key))}.", self._causes(key))
+            for key, was in old.items()
+            if was != new.get(key)
+        ]
+
+    def summary(self, outcome: JsonObject) -> str:
+        answers = [f"{self.items[key].key} is {_answer(chances)}" for key, chances in outcome.items()]
+        return "; ".join(answers[:NAMES_IN_A_MESSAGE]) + (
+            "; and more" if answers[NAMES_IN_A_MESSAGE:] else ""
+        )
+
+    def url(self, case: SavedCase) -> str:
+        query = [("run", "")]
+        for key in filter(self.items.__contains__, case.given):
+            name, chances = field_name(self.items[key].key), as_object(case.given[key])
+            for value, chance in chances.items():
+                share = f"{Decimal(repr(chance)).scaleb(2):f}" if len(chances) > 1 else ""
+                query += [(name, value), (f"{name}-chance", share)]
+        return reverse("decisions:try", args=[case.document_id], query=query)
+
+    def _causes(self, key: str) -> set[int]:
+        """The question, and all that it reads, directly or not."""
+        tables, names = self.stored.policy.tables, [self.items[key].key]
+        found = set(names)
+        for name in names:
+            new = set(tables[name].needs if name in tables else ()) - found
+            names += new
+            found |= new
+        return {int(key), *(int(self._keys[name]) for name in found if name in self._keys)}
+
+
+def _words(value: Value) -> str:
+    return value_words(value.normalize() if isinstance(value, Decimal) else value)
+
+
+def _shift_words(was: JsonObject, now: JsonObject | None) -> str:
+    return f"is {_answer(now) if now else 'no longer answered'} (was: {_answer(was)})"
+
+
+def _answer(chances: JsonObject) -> str:
+    if len(chances) == 1:
+        return next(iter(chances))
+    likeliest = sorted(chances, key=chances.__getitem__, reverse=True)
+    shown = [f"{value} at {percent(Fraction(chances[value]))}" for value in likeliest[:NAMES_IN_A_MESSAGE]]
+    return ", ".join(shown) + (", or others" if likeliest[NAMES_IN_A_MESSAGE:] else "")

@@ -1,0 +1,14 @@
+"""Renamed options, for the rules and tables that name them."""
+
+from collections.abc import Iterable, Mapping
+
+
+def complete(origins: Mapping[str, str], old_names: Iterable[str]) -> dict[str, str]:
+    """`origins` has the new name of each option that stays. The result has only the names that change.
+
+    A removed option whose name another has taken gets one that no option has. A rule about it is then refused,
+    and not quietly turned to the other.
+    """
+    taken = set(origins.values())
+    names = {name: f"{name} (removed)" for name in old_names if name in taken} | dict(origins)
+    return {old: new for old, new in names.items() if old != new}
