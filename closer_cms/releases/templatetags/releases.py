@@ -1,4 +1,4 @@
-"""Tags that say, on other apps' pages, what the app has and what could ship."""
+"""Tags that say, on other apps' pages, what the app has."""
 
 from typing import Any
 
@@ -8,16 +8,9 @@ from closer_cms.core.canonical import compact
 from closer_cms.library.models import Item
 from closer_cms.releases.in_app import arrival_of
 from closer_cms.releases.models import Shipment
-from closer_cms.releases.outlook import Outlook
-from closer_cms.releases.readiness import Readiness
 
 register = template.Library()
 register.simple_tag(arrival_of)
-
-
-@register.simple_tag
-def outlook_of(readiness: Readiness) -> Outlook:
-    return Outlook(readiness)
 
 
 @register.inclusion_tag("releases/in_app.html", takes_context=True)
