@@ -223,10 +223,10 @@ class Day:
 def _samples(packs: Sequence[int]) -> dict[DayId, Samples]:
     scores: dict[DayId, dict[int, Score]] = defaultdict(dict)
     drawn = DrawnQuestion.objects.filter(draw__pack__in=among(packs)).order_by("draw")
-    for pack, day, draw, *answer in drawn.values_list(
+    for pack, day, draw, item, is_fun, mark in drawn.values_list(
         "draw__pack", "draw__day", "draw", "item", "is_fun", "mark"
     ):
-        scores[pack, day].setdefault(draw, Score(draw)).add(*answer)
+        scores[pack, day].setdefault(draw, Score(draw)).add(item, is_fun, mark)
     found: dict[DayId, Samples] = defaultdict(Samples)
     for day_id, in_turn in scores.items():
         samples = found[day_id]

@@ -17,8 +17,8 @@ def mixed(in_app: InApp, staying: Collection[Pending], *, reordered: bool) -> Co
     items = {item.pk: item for item in draft.items if item.is_live and item.pk not in behind}
     items |= {pk: _as_shipped(draft, change.item) for pk, change in behind.items() if change.old is not None}
     drafts = [item.pk for item in draft.items if item.is_live and item.pk in items]
-    apps = [pk for pk in in_app.revisions if pk in items]
-    order = _woven(drafts, apps) if reordered or not apps else _woven(apps, drafts)
+    apps = [pk for pk in dict.fromkeys([draft.header.pk, *in_app.revisions]) if pk in items]
+    order = _woven(drafts, apps) if reordered else _woven(apps, drafts)
     return Contents(draft.document, [*(items[pk] for pk in order), *leaving], draft.cohort)
 
 

@@ -71,7 +71,7 @@ class Readiness:
                     reverse("review:batch", args=[self.progress.review.waiting[items[0].pk]]),
                 )
             elif state is State.MARKED:
-                text, url = "marked and to be fixed", f"{reverse('review:to_fix')}?document={document.pk}"
+                text, url = "sent back and to be fixed", f"{reverse('review:to_fix')}?document={document.pk}"
             else:
                 text, url = "not yet submitted for review", f"{document.get_absolute_url()}#review"
             blockers.append(Blocker(f"{counted(len(items), 'item is', 'items are')} {text}.", url))

@@ -162,7 +162,7 @@ class Splitter:
         for change in staying:
             for name, by in self._effect(header, (change,), quotas).items():
                 relief.setdefault((name, by < 0), []).append(change)
-        reasons = {}
+        reasons: Reasons = {}
         for unit, name in overflow(effects, quotas).items():
             awaited = relief.get((name, effects[unit][name] > 0), [])
             if self.header and header_stays and self._changes_more_than_words(self.header):

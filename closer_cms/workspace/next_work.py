@@ -10,6 +10,7 @@ from closer_cms.accounts.roles import Actor, name_of
 from closer_cms.core.values import counted
 from closer_cms.library.formats import all_formats, format_for
 from closer_cms.library.models import DELETION_HASH, Change, Document, Item, Revision, Shelf
+from closer_cms.releases.in_app import changed_since_release
 from closer_cms.releases.outlook import Outlook
 from closer_cms.releases.readiness import Readiness
 from closer_cms.review.models import Suggestion
@@ -53,7 +54,9 @@ def next_work(actor: Actor) -> list[Section]:
 def _for_a_lead() -> tuple[Section, Section]:
     """Judging a document takes time, so only a few are: those in the app first, and the latest changed."""
     edited = Document.objects.edited_since_release()
-    in_turn = edited.alias(is_new=Q(released_version=None)).order_by("is_new", "-changed_at")
+    differs = Exists(changed_since_release(Item.objects.filter(document=OuterRef("pk"))))
+    in_turn = edited.alias(differs=differs, is_new=Q(released_version=None))
+    in_turn = in_turn.order_by("-differs", "is_new", "-changed_at")
     documents = list(in_turn[:MOST_SHOWN])
     prepare, ready, blocked = reverse("releases:prepare"), [], []
     for outlook in map(Outlook, Readiness.of_each(documents)):
@@ -70,10 +73,13 @@ def _for_a_lead() -> tuple[Section, Section]:
         elif outlook.rolled_back:
             blocked.append(Line(name, url, "What a rollback took out stays out until you choose it."))
     unjudged = edited.count() - len(documents)
-    rest = (f"See {counted(unjudged, 'more document')}", prepare) if unjudged else None
+    if unjudged:
+        blocked.append(
+            Line(counted(unjudged, "more changed document"), prepare, "Ready or not, they are listed there.")
+        )
     return (
         Section("Ready to ship", ready, len(ready), ("Prepare a release", prepare)),
-        Section("In the way of a release", blocked, len(blocked) or unjudged, rest),
+        Section("In the way of a release", blocked, len(blocked)),
     )
 
 

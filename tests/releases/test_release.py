@@ -204,7 +204,7 @@ def test_after_a_rollback_a_mark_on_the_newer_words_blocks_them(editor, reviewer
     release_all(lead, "v2")
     roll_back(lead, Release.objects.last(), Label("v3"))
     mark_item(reviewer, item)
-    with pytest.raises(Refused, match="marked"):
+    with pytest.raises(Refused, match="sent back"):
         release_all(lead, "v4")
 
 
