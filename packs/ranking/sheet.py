@@ -9,10 +9,8 @@ from closer_cms.core import limits
 from closer_cms.core.reading import UNSTORABLE, unreadable
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import listed, quoted
-from packs.sheets import table
 from packs.sheets.cells import LINES_ABOVE_HEADER, Garbled, Line, ShownNumber, folded, too_many_rows
-
-tabs_of = getattr(table, "tabs", None) or table._tabs
+from packs.sheets.table import tabs
 
 Cells = dict[int, str | Garbled]
 """One column's filled cells, by row number."""
@@ -47,7 +45,7 @@ class FigureSheet:
 
 
 def read_figures(data: bytes) -> FigureSheet:
-    (title, lines), *others = tabs_of(data, {name: name for name in ID_HEADERS}) or [("", iter(()))]
+    (title, lines), *others = tabs(data, ID_HEADERS) or [("", iter(()))]
     header, id_index, rows = _split(lines)
     ids = _ids(rows, id_index)
     sheet = FigureSheet(notes=[f"Only the tab {quoted(title)} was read."] if others else [])

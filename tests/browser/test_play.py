@@ -65,9 +65,9 @@ def test_a_reviewer_comments_and_sends_back_without_losing_their_place(editor, r
     expect(page.locator("[data-threads] textarea")).to_have_count(0)
 
     page.get_by_role("link", name="Send back").click()
-    page.get_by_role("button", name="Send back").click()
     page.get_by_label("Not fun").check()
     page.keyboard.press("Enter")
+    page.get_by_role("link", name="Finish").click()
     expect(page.get_by_text("2 of 3")).to_be_visible()
     expect(page.locator(".game .badge.marked")).to_be_visible()
     expect(page.get_by_text("This one drags.")).to_be_visible()
