@@ -123,7 +123,7 @@ def test_a_set_is_written_tried_reviewed_and_released(page_of, editor, lead, cli
         card.get_by_role("button", name="Approve").click()
         expect(card).to_have_attribute("data-state", "approved")
     # A card shows its verdict at once. The tally ends in "saving…" until the server has them all.
-    expect(page.locator("#tally")).to_have_text(re.compile(r"^8 approved.* 0 waiting$"))
+    expect(page.locator("#tally")).to_have_text(re.compile(r"^7 approved.* 0 waiting · header: approved$"))
     page.goto(set_url)
     follow(page, "Prepare a release")
     field(page, "Name").fill("v1")
