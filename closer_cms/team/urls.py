@@ -20,6 +20,7 @@ urlpatterns = [
     path("report/", report.ReportPage.as_view(), name="report"),
     path("report/csv/", report.ReportDownload.as_view(), name="report_csv"),
     path("guide/", guides.GuidePage.as_view(), name="guide"),
+    path("guide/<int:pk>/", guides.DocumentGuidePage.as_view(), name="guide_of_document"),
     path("formats/", formats.FormatsPage.as_view(), name="formats"),
     path("threads/", threads.OpenThreadsPage.as_view(), name="threads"),
     path("items/<int:pk>/comments/", threads.CommentPage.as_view(), name="comment"),

@@ -7,6 +7,7 @@ def routes(it):
         Route("team:report", [], TEAM),
         Route("team:report_csv", [], TEAM),
         Route("team:guide", [], TEAM, LEAD, typed={"text": "Be bold"}),
+        Route("team:guide_of_document", [it.draft], TEAM, LEAD, typed={"text": "Be bold"}),
         Route("team:formats", [], LEAD, LEAD),
         Route("team:threads", [], TEAM),
         Route("team:comment", [it.marked], TEAM, TEAM, typed={"comment": "Why?"}),

@@ -43,6 +43,15 @@ def test_a_guide_that_changed_meanwhile_is_shown_before_it_is_replaced(lead, cli
     assert guide_text(None) == ""
 
 
+def test_a_packs_guide_is_written_apart_from_the_librarys(treats, lead, client_of):
+    client = client_of(lead)
+    page = Markup(client.get(reverse("team:guide"), {"document": treats.pk}).text)
+    url = reverse("team:guide_of_document", args=[treats.pk])
+    client.post(url, page.values_for(url) | {"text": "Only sweets"})
+
+    assert (guide_text(treats), guide_text(None)) == ("Only sweets", "")
+
+
 def test_every_help_link_and_every_link_and_picture_in_the_manual_arrives(editor, client_of):
     client = client_of(editor)
     pages = {chapter.url: Markup(client.get(chapter.url).text) for chapter in chapters().values()}
@@ -53,7 +62,9 @@ def test_every_help_link_and_every_link_and_picture_in_the_manual_arrives(editor
         links |= {attributes["src"] for tag, attributes in page.elements if tag == "img"}
     manual = [urlsplit(link) for link in links if link.startswith(reverse("team:manual"))]
 
-    assert [link.geturl() for link in manual if link.fragment and link.fragment not in ids[link.path]] == []
+    assert [
+        link.geturl() for link in manual if link.fragment and link.fragment not in ids.get(link.path, ())
+    ] == []
     assert [path for path in {link.path for link in manual} if client.get(path).status_code != 200] == []
     assert client.get(reverse("team:picture", args=["review.png"]))["Content-Type"] == "image/png"
     assert client.get(reverse("team:picture", args=[".."])).status_code == 404

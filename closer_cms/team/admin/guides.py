@@ -1,11 +1,14 @@
 """The team's guide, which a lead writes and everybody reads."""
 
+from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.shortcuts import get_object_or_404
 
 from closer_cms.core.canonical import digest
 from closer_cms.core.refusals import Refused, Stale
+from closer_cms.library.models import Document
 from closer_cms.site.forms import ActionForm, TextField
 from closer_cms.site.pages import FormPage
 from closer_cms.team.actions.guides import write_guide
@@ -43,3 +46,11 @@ class GuidePage(TeamPage, FormPage):
         super().refused(form, refusal)
         if isinstance(refusal, Stale):
             form.restamp(digest(own_guide(self.document)))
+
+
+class DocumentGuidePage(GuidePage):
+    """Where a document's guide is posted. The browser keeps unsaved text by path, so each needs its own."""
+
+    @cached_property
+    def document(self) -> Document:
+        return get_object_or_404(Document, pk=self.kwargs["pk"])

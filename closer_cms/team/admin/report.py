@@ -49,8 +49,9 @@ class ReportPage(TeamPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(report=self.report, **kwargs)
         if self.report:
-            days = self.report.period.days
-            context["charts"] = [(measure, list(bars_of(measure, days))) for measure in self.report.measures]
+            measures, days = self.report.measures, self.report.period.days
+            tallest = max((count for measure in measures for count in measure.by_day.values()), default=1)
+            context["charts"] = [(measure, list(bars_of(measure, days, tallest))) for measure in measures]
         return context
 
 
@@ -65,11 +66,11 @@ class ReportDownload(ReportPage):
         return download(f"report-{period.span}-{period.first}.csv", data, "text/csv; charset=utf-8")
 
 
-def bars_of(measure: Measure, days: list[date]) -> Iterator[dict[str, Any]]:
-    """Places and sizes in percent of the chart, which leaves room for a number above the tallest bar."""
+def bars_of(measure: Measure, days: list[date], tallest: int) -> Iterator[dict[str, Any]]:
+    """Places and sizes in percent of the chart. All charts share a scale, with room for a number on top."""
     step, most = 100 / len(days), max(measure.by_day.values(), default=1)
     for place, day in enumerate(days):
-        height = 62 * measure.by_day[day] / most
+        height = 62 * measure.by_day[day] / tallest
         yield {
             "day": day,
             "count": measure.by_day[day],

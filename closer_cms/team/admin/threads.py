@@ -77,6 +77,8 @@ class CommentPage(FormPage):
         return super().get_context_data(
             item=self.item,
             threads=threads_on([self.item])[self.item.pk],
+            is_writing=True,
+            way_back=self.next_url(self.item.get_absolute_url()),
             replying_in=self.thread,
             answering=self.mark,
             names=members().values_list("username", flat=True),
