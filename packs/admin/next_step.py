@@ -10,7 +10,6 @@ from closer_cms.core.values import counted
 from closer_cms.library.models import Shelf
 from closer_cms.releases.outlook import Outlook
 from closer_cms.releases.readiness import Readiness
-from closer_cms.review.state import State
 from packs.rules.counts import Tally
 from packs.rules.questions import ACCESSES
 
@@ -34,29 +33,29 @@ def next_step(actor: Actor, outlook: Outlook, counts: list[Tally]) -> Step | Non
 
 def _editing_steps(readiness: Readiness, counts: list[Tally]) -> Iterator[Step]:
     contents, progress, total = readiness.contents, readiness.progress, counts[0]
-    pack = contents.document.pk
-    faulty = {fault.item for fault in readiness.faults if fault.item and fault.is_error}
-    spare = [item for item in contents.on(Shelf.BENCH) if item not in faulty]
+    pack, review = contents.document.pk, progress.review
+    faulty = {fault.item.pk for fault in readiness.faults if fault.item and fault.is_error}
+    spare = [item for item in contents.on(Shelf.BENCH) if item.pk not in faulty]
     over = [each for each in counts if each.is_over]
 
     for each in (each for each in over if each.name not in ACCESSES):
         yield Step(_against_the_plan(each), "Trim to the plan", reverse("packs:trim", args=[pack]))
-    if to_mend := [item for item in contents.live if item in faulty]:
+    if to_mend := [item for item in contents.live if item.pk in faulty]:
         why = f"{counted(len(to_mend), 'question has', 'questions have')} errors."
         yield Step(why, "Mend them in a grid", f"{reverse('packs:grid')}?pack={pack}&state=faulty")
-    if contents.header in faulty:
+    if contents.header.pk in faulty:
         yield Step("The pack's details have errors.", "Mend the details", contents.header.get_absolute_url())
     for each in over:
         yield Step(_against_the_plan(each), "Balance the split", reverse("packs:balance", args=[pack]))
 
     unsubmitted = set(progress.unsubmitted)
-    marked = [item for item in contents.live if progress.review.state_of(item) is State.MARKED]
+    marked = [item for item in contents.live if item.pk in review.marks and item.pk not in review.waiting]
     if to_fix := [item for item in marked if item not in unsubmitted]:
         why = f"{counted(len(to_fix), 'question was', 'questions were')} sent back."
         yield Step(why, "Start fixing", to_fix[0].get_absolute_url())
 
     must_grow = not total.count or any(each.is_short for each in counts)
-    is_being_assembled = progress.counts.keys() == {State.DRAFT}
+    is_being_assembled = len(unsubmitted) > total.count  # nothing has gone to review, not even the header
     if spare and total.count < total.limit and (must_grow or is_being_assembled):
         why = f"The pack has room for {total.limit - total.count} more, and the bench holds {len(spare)}."
         yield Step(why, "Fill from the bench", reverse("packs:fill", args=[pack]))

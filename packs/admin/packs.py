@@ -15,7 +15,7 @@ from packs.admin.next_step import next_step
 from packs.admin.question_rows import Row
 from packs.format import FORMAT
 from packs.rules import book
-from packs.rules.counts import Tally, tallies
+from packs.rules.counts import Tally, tallies_of
 from packs.rules.header import plan_of
 from packs.rules.lineup import day_targets, type_targets
 from packs.rules.plan import Plan
@@ -55,7 +55,10 @@ class PackPage(DocumentPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         plan, live = plan_of(self.contents.header.content), self.contents.live
-        counts, review = tallies([item.content for item in live], plan), self.readiness.progress.review
+        counts, review = (
+            tallies_of(Counter(item.count_key for item in live), plan),
+            self.readiness.progress.review,
+        )
         return super().get_context_data(
             plan=plan,
             next_step=None if self.document.is_deleted else next_step(self.actor, self.outlook, counts),

@@ -85,16 +85,16 @@ def test_a_pack_goes_from_nothing_to_a_valid_download(page_of, lead, reviewer, c
 
     save(page, "Submit for review")
     follow(page, "in review")
-    expect(page.locator("#tally")).to_contain_text("51 waiting")
+    expect(page.locator("#tally")).to_contain_text("50 waiting")
     page.keyboard.press("a")
     expect(page.locator("#trouble")).to_contain_text("someone else has to approve")
 
     desk = page_of(reviewer)
-    for size in (51, 1):
+    for size, cards in ((50, 51), (1, 1)):  # the header goes with the first batch
         desk.goto("/admin/review/")
-        follow(desk, f"Review {size}")
+        follow(desk, "Review ")
         expect(desk.locator("#tally")).to_contain_text(f"{size} waiting")
-        for _ in range(size):
+        for _ in range(cards):
             desk.keyboard.press("a")
         follow(desk, "Finish")
         expect(desk.get_by_text(f"{size} approved, 0 sent back")).to_be_visible()
