@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from closer_cms.releases.in_app import InApp
-
 from closer_cms.core.canonical import JsonObject
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item
+from closer_cms.releases.in_app import InApp
 from packs.rules.questions import day_of
 
 
