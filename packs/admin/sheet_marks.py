@@ -62,7 +62,7 @@ class MarkFromSheet(DocumentMixin, FormPage):
     faults: dict[str, Any] = {}
 
     def get_title(self) -> str:
-        return "Mark from a sheet"
+        return "Send back from a sheet"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(

@@ -77,7 +77,10 @@ def map_columns(
         *_misplaced(chosen, handover),
     ]
     mapped = Mapped(
-        handover, columns, Table(Dataset(), findings), [*handover.assumed, *_assumed(columns, chosen)]
+        handover,
+        columns,
+        Table(Dataset(headers=[ROW]), findings),
+        [*handover.assumed, *_assumed(columns, chosen)],
     )
     _fill(mapped, taken, unticked)
     return mapped

@@ -140,6 +140,3 @@ def _cell_faults(number: int, cells: dict[int, str | Garbled], names: dict[int, 
             yield book.CELL.at(
                 (number, names[index]), "This holds a character that cannot be stored. Retype it."
             )
-
-
-_tabs = tabs

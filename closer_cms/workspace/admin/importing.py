@@ -106,6 +106,7 @@ class ImportPage(Page):
                     return response
                 preview = {"carried": CarriedFiles.pack(files), "options": form.options()}
                 preview["report"] = report = preview_import(self.actor, readings, form.options())
+                preview["styles"] = sorted({s for r in readings if r.format for s in r.format.page_styles})
                 preview["offers_name"] = form.options().keep_name or any(
                     f.can_keep_name for f in report.files
                 )

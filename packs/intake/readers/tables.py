@@ -138,9 +138,12 @@ def _repeats_the_header(cells: dict[str, Cell], meaning: Meaning) -> bool:
 
 
 def _delimiter_without_header(lines: list[str], *, is_named_as_sheet: bool) -> str:
-    """One that most lines have equally often. A comma or semicolon with a space after it is prose."""
+    """One that most lines have equally often. A comma or semicolon with a space after it is prose, and so is 1,000."""
     for delimiter in ("\t", ";", ","):
-        between = re.compile(r"\t" if delimiter == "\t" else f"{delimiter}(?! )")
+        follows_a_question = any(re.search(f'[?.…]"?{delimiter}', line) for line in lines)
+        if delimiter != "\t" and not is_named_as_sheet and not follows_a_question:
+            continue
+        between = re.compile(r"\t" if delimiter == "\t" else rf"{delimiter}(?! |(?<=\d,)\d{{3}}\b)")
         counts = Counter(len(between.findall(re.sub(r'"[^"]*"', "", line))) for line in lines)
         if delimiter == "\t" and is_named_as_sheet and counts[0] * 2 < len(lines):
             return delimiter

@@ -14,7 +14,7 @@ def test_the_brief_says_what_is_lacking_what_passed_and_what_did_not(client_of, 
     pack = import_json(editor, made_up.pack())
     pass_review(pack, editor, reviewer)
     edit(editor, pack, "treats_002", text="Unread words?")
-    mark_item(reviewer, item_of(pack, "treats_003"), reasons=["chores"])
+    mark_item(reviewer, item_of(pack, "treats_003"), reason="chores")
     brief = client_of(editor).get(reverse("packs:brief", args=[pack.pk])).context["brief"]
     assert "- Up to 146 more questions.\n- Free questions: room for 44." in brief
     assert "lacks 90 multiple choice, 26 single choice" in brief

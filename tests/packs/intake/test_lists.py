@@ -88,6 +88,7 @@ def test_the_titles_of_sections_are_no_questions(text):
     "lines",
     [
         ["Pen or pencil", "Dog or cat", "Rain vs. snow"],
+        ["Would you take £1,000 or a trip?", "Tea,coffee or juice?"],
         ["Best holiday", "Worst date", "Dream job"],
         ["I feel loved when…", "Our song is ___", "My favourite memory of us."],
         ["Sea, or hills?", "Cats, or dogs?", "Is 2*3*4 a lot?"],

@@ -1,0 +1,150 @@
+import json
+
+from playwright.sync_api import expect
+
+from closer_cms.library.models import Document
+from tests.packs import made_up
+from tests.packs.sheets.files import csv_of, edited, sheet_of, xlsx_of
+from tests.support import contents_of, import_json, item_of, pass_review
+
+LIST = (
+    "Ideas for March\n\n1. What made you smile today?\n2. Sunrise or sunset?\n3. Which trip would you repeat?"
+)
+RECORD = {"id": "q1", "question": "Which breakfast wins?", "choices": ["Pancakes", "Toast", "Eggs", "Fruit"]}
+REPLY = f"Sure! Here you go:\n\n```json\n{json.dumps([RECORD], indent=2)}\n```\n\nWant more?"
+SHEET = xlsx_of(
+    ["#", "Question text", "Choice A", "Choice B", "Choice C", "Choice D", "Level", "Writer notes"],
+    [1, "Where shall we walk?", "Beach", "Hills", "Town", "Woods", "deep", "my favourite"],
+    [2, "Which pet is ours?", "Cat", "Dog", "Newt", None, "medium"],
+)
+DROP = """([name, bytes]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+    page.wait_for_load_state()
+
+
+def preview(page, text):
+    page.get_by_label("Paste questions").fill(text)
+    press(page, "Preview")
+    expect(page.locator("#adding.live #outcome")).to_be_visible()
+
+
+def set_for_all(page):
+    expect(page.locator("#adding.live #defaults")).to_be_visible()
+    page.get_by_label("Access", exact=True).select_option("premium")
+    page.get_by_label("Depth", exact=True).select_option("light")
+    expect(page.locator("#reading")).to_contain_text("The depth is light")
+
+
+def add(page, summary):
+    expect(page.locator("#outcome")).to_contain_text(summary)
+    page.locator("#add").click()
+    expect(page.locator(".messagelist")).to_contain_text(summary)
+
+
+def test_a_list_a_chat_reply_and_a_freelancers_sheet_go_into_one_new_pack(page_of, editor):
+    page = page_of(editor)
+    page.goto("/admin/packs/pack/")
+    page.get_by_role("link", name="Add questions").click()
+    page.get_by_label("Title").fill("Вечер вдвоём")
+    preview(page, LIST)
+    expect(page.locator("#passed-over")).to_contain_text("Ideas for March")
+    set_for_all(page)
+    page.get_by_label("Which trip would you repeat?").uncheck()
+    expect(page.locator("#outcome")).to_contain_text("2 new, ")
+    assert not Document.objects.exists()
+    add(page, "2 new, ")
+
+    pack = Document.objects.get(key="vecher_vdvoem")
+    page.goto(f"{pack.get_absolute_url()}import/")
+    preview(page, REPLY)
+    set_for_all(page)
+    add(page, "1 new, ")
+
+    page.goto(f"{pack.get_absolute_url()}import/")
+    expect(page.locator("#adding.live")).to_be_visible()
+    page.evaluate(DROP, ["week 3.xlsx", list(SHEET)])
+    expect(page.locator("#adding.live #reading")).to_contain_text("“Writer notes” is not understood")
+    page.get_by_label("Level").select_option("Depth")
+    page.get_by_label("Access", exact=True).select_option("premium")
+    expect(page.locator("#reading")).to_contain_text("The access is premium")
+    page.get_by_label("Put unfinished questions on the bench").check()
+    add(page, "2 new (1 on the bench)")
+
+    assert [(item.label, item.content["type"], item.content["depth"]) for item in contents_of(pack).live] == [
+        ("What made you smile today?", "written", "light"),
+        ("Sunrise or sunset?", "this_or_that", "light"),
+        ("Which breakfast wins?", "single_choice", "light"),
+        ("Where shall we walk?", "single_choice", "deep"),
+    ]
+
+
+def test_an_edited_export_shows_what_becomes_of_each_option(page_of, editor, reviewer):
+    pack, page = import_json(editor, made_up.pack()), page_of(editor)
+    pass_review(pack, editor, reviewer)
+    page.goto(f"{pack.get_absolute_url()}import/")
+    data = edited(sheet_of(pack), {1: {"option_1": "Dates"}})
+    page.get_by_label("Or choose a file").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": data}
+    )
+    press(page, "Preview")
+    expect(page.locator("#adding.live #rows")).to_contain_text("Approval lapses")
+    expect(page.locator("#rows")).to_contain_text("“Dates” is a new answer, with the id dates.")
+    page.get_by_label("It is the same answer, reworded").check()
+    expect(page.locator("#rows")).to_contain_text("reworded, with the id fig.")
+    add(page, "0 new, 1 changed, 3 unchanged")
+    assert item_of(pack, "treats_002").content["options"][0] == {"id": "fig", "text": "Dates"}
+
+
+def test_a_guessed_encoding_can_be_put_right(page_of, editor):
+    pack, page = import_json(editor, made_up.pack()), page_of(editor)
+    page.goto(f"{pack.get_absolute_url()}import/")
+    expect(page.locator("#adding.live")).to_be_visible()
+    page.evaluate(DROP, ["a.csv", list(csv_of(["text"], ["Crème or thé?"], encoding="cp1252"))])
+    expect(page.locator("#adding.live #reading")).to_contain_text("The file is not Unicode")
+    page.get_by_label("Encoding").select_option("cp1251")
+    expect(page.locator("#rows")).to_contain_text("Crиme or thй?")
+    page.get_by_label("Encoding").select_option("cp1252")
+    expect(page.locator("#rows")).to_contain_text("Crème or thé?")
+    add(page, "1 new")
+    assert item_of(pack, "treats_005").label == "Crème or thé?"
+
+
+def test_pasted_text_survives_a_refusal_and_a_closed_tab(page_of, editor):
+    pack, page = import_json(editor, made_up.pack()), page_of(editor)
+    page.goto(f"{pack.get_absolute_url()}import/")
+    page.get_by_label("Paste questions").fill('[{"text": "Why?"')
+    press(page, "Preview")
+    expect(page.locator(".notice.error")).to_contain_text("line 1")
+    expect(page.get_by_label("Paste questions")).to_have_value('[{"text": "Why?"')
+    url, again = page.url, page.context.new_page()
+    page.close()
+    again.goto(url)
+    press(again, "Bring it back")
+    expect(again.get_by_label("Paste questions")).to_have_value('[{"text": "Why?"')
+
+
+def test_a_pack_file_is_led_to_its_own_preview(page_of, editor):
+    page = page_of(editor)
+    page.goto("/admin/packs/pack/")
+    page.get_by_role("link", name="Add questions").click()
+    expect(page.locator("#adding.live")).to_be_visible()
+    page.evaluate(DROP, ["treats.json", list(json.dumps(made_up.pack()).encode())])
+    press(page, "Preview it as a pack file")
+    press(page, "Import")
+    expect(page.locator(".messagelist")).to_contain_text("New pack “Treats” with 4 questions")
+
+
+def test_the_brief_is_copied(page_of, editor):
+    pack = import_json(editor, made_up.pack())
+    page = page_of(editor, permissions=["clipboard-read", "clipboard-write"])
+    page.goto(f"{pack.get_absolute_url()}brief/")
+    press(page, "Copy")
+    expect(page.locator("#copied")).to_have_text("Copied.")
+    assert "Up to 146 more questions" in page.evaluate("navigator.clipboard.readText()")
