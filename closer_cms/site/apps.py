@@ -1,5 +1,6 @@
 """Start-up. Every command pays for it, so pages are loaded with the URLs and not here."""
 
+import atexit
 import gc
 
 from django.apps import AppConfig
@@ -18,6 +19,9 @@ class SiteConfig(AppConfig):
         # Reading a document makes many small objects and no cycles. At Python's default of 700, hunting
         # for cycles among them takes a third of the time, and a growing share as documents grow.
         gc.set_threshold(20_000)
+        atexit.register(
+            gc.freeze
+        )  # or the last hunt, as the process ends, takes a fifth of `validate`'s time
 
 
 class CloserAdminConfig(admin_apps.SimpleAdminConfig):

@@ -7,7 +7,6 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
-from filelock import FileLock
 
 from closer_cms.core.refusals import Refused
 
@@ -38,6 +37,8 @@ def applied_migrations(loader: MigrationLoader) -> set[tuple[str, str]]:
 def migration_lock() -> Iterator[None]:
     """Processes that start together take turns. No transaction can do this: each migration is its own."""
     if connection.vendor == "sqlite":
+        from filelock import FileLock  # slow to import, and `validate` has no use for it
+
         make_data_folder()
         with FileLock(settings.DATA_DIR / "migration.lock"):
             yield
