@@ -1,6 +1,5 @@
 """From a handover to a table in the product's own columns, with an account of every choice made on the way."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -8,15 +7,14 @@ from hashlib import sha256
 from tablib import Dataset
 
 from closer_cms.core.findings import Finding
-from closer_cms.core.reading import UNSTORABLE
 from closer_cms.core.values import listed, quoted
-from packs.intake.guessing import IDS, OPTION_TEXTS, guess_columns, near_miss
-from packs.intake.handover import Cell, Handover, Row, text_of
+from packs.intake.converting import Converter, is_two_choices
+from packs.intake.guessing import IDS, guess_columns, near_miss
+from packs.intake.handover import Handover
 from packs.intake.headers import meaning_of
-from packs.intake.markers import split_options
 from packs.sheets import book
-from packs.sheets.cells import Garbled, folded
-from packs.sheets.columns import FURTHER_OPTIONS, LABELS, OPTIONS, flattened_options
+from packs.sheets.cells import folded
+from packs.sheets.columns import FURTHER_OPTIONS, LABELS
 from packs.sheets.table import ROW, Table
 
 SAMPLES = 3
@@ -76,14 +74,12 @@ def map_columns(
         *_unusable(taken, handover),
         *_misplaced(chosen, handover),
     ]
-    mapped = Mapped(
-        handover,
-        columns,
-        Table(Dataset(headers=[ROW]), findings),
-        [*handover.assumed, *_assumed(columns, chosen)],
-    )
-    _fill(mapped, taken, unticked)
-    return mapped
+    assumed = [*handover.assumed, *_assumed(columns, chosen)]
+    if any(finding.is_error and not finding.place for finding in findings):
+        return Mapped(handover, columns, Table(Dataset(headers=[ROW]), findings), assumed)
+    converter = Converter(taken)
+    table = converter.table_of(handover.rows, findings, unticked)
+    return Mapped(handover, columns, table, [*assumed, *converter.assumed()], converter.labels)
 
 
 def key_of(header: str) -> str:
@@ -153,7 +149,7 @@ def _unusable(taken: dict[str, str], handover: Handover) -> Iterator[Finding]:
         if holder != header and target != FURTHER_OPTIONS and _overlap(handover, header, holder):
             message = f"{quoted(holder)} and {quoted(header)} are both taken for “{target}”. Leave one out."
             yield book.COLUMN.at((), message)
-    if not holders.keys() & {"text", "id"} and not _is_two_choices(taken):
+    if not holders.keys() & {"text", "id"} and not is_two_choices(taken):
         headers = listed(map(quoted, handover.headers[:MOST_LINES_NAMED]), "or")
         yield book.COLUMN.at((), f"No column is known to hold the questions. Say which does: {headers}.")
 
@@ -168,11 +164,6 @@ def _misplaced(chosen: Mapping[str, str], handover: Handover) -> Iterator[Findin
             yield book.LEFT_OUT.at(
                 (), f"Only a sheet's ids name stored questions, so {quoted(key)} is no {target}."
             )
-
-
-def _is_two_choices(taken: dict[str, str]) -> bool:
-    targets = set(taken.values())
-    return targets & {"text", "id", *OPTION_TEXTS} == {text for text, _ in OPTIONS[:2]}
 
 
 def _assumed(columns: list[Column], chosen: Mapping[str, str]) -> Iterator[str]:
@@ -193,87 +184,3 @@ def _assumed(columns: list[Column], chosen: Mapping[str, str]) -> Iterator[str]:
             yield f"{lead}: {listed(said)}."
     if any(meaning_of(column.header) == "id" and not column.target for column in undecided):
         yield "The sender's own ids were left out, and new ones are proposed."
-
-
-def _fill(mapped: Mapped, taken: dict[str, str], unticked: Collection[int]) -> None:
-    dataset, findings = mapped.table.dataset, mapped.table.findings
-    if any(finding.is_error and not finding.place for finding in findings):
-        return
-    loose = [header for header, target in taken.items() if target == FURTHER_OPTIONS]
-    # One column of options holds them all. Of several, each holds one.
-    is_one_cell = len(loose) == 1 and len(OPTION_TEXTS & set(taken.values())) == 1
-    is_two_choices, separators = _is_two_choices(taken), Counter[str]()
-    names = [*taken.values(), *(flattened_options([]) if loose else ())]
-    dataset.headers = [ROW, "text"] if is_two_choices else [ROW]
-    dataset.headers += [
-        name for name in dict.fromkeys(names) if not (is_two_choices and name in OPTION_TEXTS)
-    ]
-    faulty = {finding.place[0] for finding in findings if finding.is_error}
-    rows = _gathered(mapped.handover.rows, taken, loose[0]) if is_one_cell else mapped.handover.rows
-    for number, cells in rows:
-        given = {header: cell for header, cell in cells.items() if header in taken}
-        if not given:
-            continue
-        values: dict[str, object] = {taken[h]: text_of(cell) for h, cell in given.items() if h not in loose}
-        if is_two_choices:
-            values["text"] = (
-                " or ".join(str(values.get(text, "")).rstrip(".?") for text, _ in OPTIONS[:2]) + "?"
-            )
-        elif loose:
-            options = [str(values[text]) for text, _ in OPTIONS if text in values]
-            for cell in (given[header] for header in loose if header in given):
-                found, separator = _options_in(cell, is_one_cell=is_one_cell)
-                options += found
-                separators[separator] += 1
-            values |= flattened_options(options)
-        mapped.labels[number] = str(values.get("text") or values.get("id", ""))
-        if number in unticked:
-            continue
-        faults = list(_cell_faults(number, given, taken))
-        findings += faults
-        if not faults and number not in faulty:
-            dataset.append([number, *(values.get(name, "") for name in dataset.headers[1:])])
-    if used := [separator for separator in separators if separator]:
-        mapped.assumed.append(f"The options in {quoted(loose[0])} were told apart by {listed(used)}.")
-    if is_two_choices:
-        mapped.assumed.append(
-            "No column holds a question, so each row's two options were joined as “A or B?”."
-        )
-
-
-def _options_in(cell: Cell, *, is_one_cell: bool) -> tuple[list[str], str]:
-    if isinstance(cell, tuple):
-        return list(cell), ""
-    return split_options(text_of(cell)) if is_one_cell else ([text_of(cell)], "")
-
-
-def _gathered(rows: list[Row], taken: dict[str, str], options: str) -> list[Row]:
-    """In a sheet with a row for each option, the rows of one question become one."""
-    runs: list[list[Row]] = []
-    for row in rows:
-        first = runs[-1][0][1] if runs else {}
-        has_options = isinstance(row[1].get(options), str) and isinstance(first.get(options), str)
-        if has_options and all(
-            cell == first.get(h) for h, cell in row[1].items() if h in taken and h != options
-        ):
-            runs[-1].append(row)
-        else:
-            runs.append([row])
-    if sum(len(run) > 1 for run in runs) * 2 <= len(runs):
-        return rows
-    return [
-        (run[0][0], run[0][1] | {options: tuple(text_of(cells[options]) for _, cells in run)})
-        if run[1:]
-        else run[0]
-        for run in runs
-    ]
-
-
-def _cell_faults(number: int, cells: dict[str, Cell], taken: dict[str, str]) -> Iterator[Finding]:
-    for header, cell in cells.items():
-        if isinstance(cell, Garbled):
-            yield book.CELL.at((number, taken[header]), cell.message)
-        elif UNSTORABLE.search(text_of(cell)):
-            yield book.CELL.at(
-                (number, taken[header]), "This holds a character that cannot be stored. Retype it."
-            )
