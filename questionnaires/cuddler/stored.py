@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 from closer_cms.core import limits
@@ -137,7 +137,7 @@ class _Version:
         size = len(to_bytes(self.questionnaire.content | {"questions": []})) + 2 * bool(self.items)
         for item, question in zip(self.items, self.questionnaire.questions, strict=True):
             key = item.words_hash if id(item) in self.unchanged else digest(question.content)
-            size += _sizes.get(key, lambda: _size_in_file(question.content))  # noqa: B023
+            size += _sizes.get(key, partial(_size_in_file, question.content))
         return size
 
 

@@ -42,7 +42,7 @@ def _facts(content: JsonObject) -> JsonObject:
         "Instructions": definition.get("instructions"),
     }
     if kind in CRITERIA_LABELS and isinstance(criteria, dict):
-        facts |= {CRITERIA_LABELS[kind].get(key, key): text for key, text in criteria.items()}
+        facts |= {CRITERIA_LABELS[kind].get(key) or key: text for key, text in criteria.items()}
     elif not _options(definition):
         facts["Details"] = criteria
     if facts.get("Range"):

@@ -146,7 +146,7 @@ class DecisionsFormat(FormatWithCases):
     def assurance(self, contents: Contents) -> str:
         if not StoredSet.of(contents).rules:
             return "The questions have no error. The set has no tables."
-        return "Every question has a table that answers every case, and every row can fire."
+        return "Every question has a table that answers every case, and the checks have no warning."
 
     def remarks(self, contents: Contents, items: Sequence[Item] = ()) -> list[Remark]:
         return [*super().remarks(contents, items), *_table_notes(contents, items)]

@@ -17,7 +17,8 @@ class LongSelect(forms.Select):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         chosen = "" if value is None else str(value)
         options = "".join(
-            f'<option value="{escape(str(choice))}"{" selected" * (str(choice) == chosen)}>{escape(label)}</option>'
+            f'<option value="{escape(str(choice))}"{" selected" * (str(choice) == chosen)}>'
+            f"{escape(str(label))}</option>"
             for choice, label in self.choices
         )
         attributes = flatatt(self.build_attrs(self.attrs, attrs))

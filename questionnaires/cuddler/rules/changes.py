@@ -35,7 +35,7 @@ def question_changes(old: JsonObject, new: JsonObject, titles: Titles) -> Iterat
     yield from _option_changes(before["options"], after["options"])
     yield from RouteChanges(was, now).differences(titles)
     yield from _conversation_changes(before["conversation"], after["conversation"])
-    entries = zip_longest(before["guidance"], after["guidance"], fillvalue={})
+    entries = zip_longest(before["guidance"], after["guidance"], fillvalue=dict.fromkeys(GUIDANCE_KEYS, ""))
     for number, (one, other) in enumerate(entries, start=1):
         for key in GUIDANCE_KEYS:
             yield from text_difference(f"AI guidance {number}, {key}", one.get(key), other.get(key))
@@ -153,7 +153,8 @@ def _option_words(option: JsonObject) -> str:
 
 
 def _conversation_changes(old: list[JsonObject], new: list[JsonObject]) -> Iterator[Difference]:
-    for number, records in enumerate(zip_longest(old, new, fillvalue={"messages": []}), start=1):
+    absent: JsonObject = {"messages": []}
+    for number, records in enumerate(zip_longest(old, new, fillvalue=absent), start=1):
         was, now = (
             [f"{message['role'].capitalize()}: {message['content']}" for message in record["messages"]]
             for record in records

@@ -8,6 +8,7 @@ from itertools import count
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.ids import id_from_text
 from closer_cms.core.values import as_list, as_object
+from questionnaires.cuddler.rules.answers import is_empty
 from questionnaires.cuddler.rules.generated import made_for
 from questionnaires.cuddler.rules.routing import (
     FINISH,
@@ -60,10 +61,14 @@ def rerouted(content: JsonObject, old: str, new: str) -> JsonObject:
 
 
 def usual_routes(question: Question) -> list[int]:
-    """The indexes of the routes that lead where the default one does."""
-    return [
-        index for index, route in enumerate(question.routes) if route.target == question.routes[-1].target
-    ]
+    """The indexes of the routes that lead where the default one does.
+
+    A rule that finishes says to stop early, so it is left out while some real answer takes the default route.
+    """
+    default = question.routes[-1]
+    if default.target == FINISH and not is_empty(question.live_routes.get(default)):
+        return [len(question.rules)]
+    return [index for index, route in enumerate(question.routes) if route.target == default.target]
 
 
 def diverted(content: JsonObject, routes: Iterable[Route], target: str) -> JsonObject:

@@ -67,6 +67,7 @@ class DefinitionForm(ItemForm):
         shown = with_origins(to_editor(self.stored["definition"]))
         self.fields["definition"] = SchemaField(editor_schema(shown), label="Definition")
         self.initial.update(id=self.stored["id"], definition=shown)
+        self.fields["id"].widget.attrs["readonly"] = bool(self.item and self.item.has_shipped)
 
     @property
     def typed(self) -> JsonObject:

@@ -108,6 +108,16 @@ def test_an_inserted_question_takes_every_route_that_went_where_the_default_did(
     assert routes(fork)[1:3] == ["a>new,new,c,new", "new>b"]
 
 
+@pytest.mark.parametrize(("finishing", "expected"), [("n", "a>Finish,new"), ("yn", "a>new,new,new")])
+def test_a_rule_that_finishes_early_stays_unless_no_answer_would_go_on(editor, finishing, expected):
+    first = question("a", "select-one", *(rule("equals", value) for value in finishing), options="yn")
+    document = import_json(editor, questionnaire(first))
+
+    add_question(editor, document, titled("New"), after=item_of(document, "a"))
+
+    assert routes(document)[1] == expected
+
+
 def test_the_ticked_routes_lead_to_an_inserted_question(editor, client_of, fork):
     client, first = client_of(editor), item_of(fork, "a")
     opened = client.get(url("add", fork), {"after": first.pk}).context["form"].leaving.initial
