@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from closer_cms.review.models import Verdict
+from closer_cms.review.models import Scope, Verdict
 from tests.packs.made_up import pack_of, question
 from tests.support import import_json
 
@@ -37,6 +37,7 @@ def questions_in(actor, key, *questions, **how):
 
 def judge(items, *reasons, **fields):
     """Approve them, or with reasons mark them."""
+    fields["scope"] = Scope.PROMPT_AND_OPTIONS if reasons else ""
     return Verdict.objects.bulk_create(
         Verdict(item=item, words_hash=item.words_hash, is_mark=bool(reasons), reasons=list(reasons), **fields)
         for item in items
