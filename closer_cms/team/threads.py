@@ -1,4 +1,4 @@
-"""Reads threads, in one query however many there are."""
+"""Reads threads, in two queries however many there are."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,6 +16,8 @@ def threads_on(items: Iterable[Item]) -> defaultdict[int, Threads]:
     """By item, oldest first."""
     comments = Comment.objects.filter(thread__item__in=among(item.pk for item in items))
     by_item: defaultdict[int, Threads] = defaultdict(dict)
+    if not comments.exists():  # the usual case, at a fraction of the cost of the joins
+        return by_item
     for comment in comments.select_related("author", "thread__resolved_by", "thread__mark__reviewer"):
         by_item[comment.thread.item_id].setdefault(comment.thread, []).append(comment)
     return by_item
