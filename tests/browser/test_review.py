@@ -92,7 +92,7 @@ def test_undo_moving_about_and_the_list_of_keys(page_of, editor, reviewer):
 def test_the_rest_is_only_what_was_shown_and_has_not_changed(page_of, editor, reviewer):
     batch = batch_of(12, editor, reviewer)
     desk = open_desk(page_of(reviewer, viewport={"width": 1200, "height": 500}), batch.get_absolute_url())
-    type_keys(desk, "j", "j")
+    type_keys(desk, "j", "k", "j", "j")  # in so low a window, the first card starts out of view
     edit(editor, batch.document, "treats_002", text="Sneaked in?")
     desk.get_by_role("button", name="Approve the rest").click()
     expect(desk.locator("#trouble")).to_contain_text("treats_002. This changed after it was shown")
