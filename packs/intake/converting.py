@@ -89,7 +89,7 @@ def _gathered(rows: list[Row], taken: dict[str, str], options: str) -> list[Row]
     """In a sheet with a row for each option, the rows of one question become one."""
     runs: list[list[Row]] = []
     for row in rows:
-        first = runs[-1][0][1] if runs else {}
+        first = runs[-1][0][1] if runs and len(runs[-1][0][1]) > 1 else {}
         has_options = isinstance(row[1].get(options), str) and isinstance(first.get(options), str)
         if has_options and all(
             cell == first.get(h) for h, cell in row[1].items() if h in taken and h != options

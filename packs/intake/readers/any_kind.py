@@ -55,7 +55,7 @@ def read_handover(name: str, data: bytes, encoding: str = "", meaning: Meaning =
 
 
 def _read_text(text: str, suffix: str, meaning: Meaning) -> Handover:
-    is_named_as_sheet = suffix in (".csv", ".tsv")
+    is_named_as_sheet = suffix in (".csv", ".tsv") and not text.lstrip().startswith("```")
     plain = LINE_END.sub("\n", text)
     opening = OPENS_JSON.search(plain)
     if opening and not plain[: opening.start()].strip() and not FENCE_OR_TABLE.search(plain):

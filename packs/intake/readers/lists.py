@@ -103,7 +103,7 @@ def _without_chatter(entries: list[Entry], passed_over: list[Entry]) -> list[Ent
     marked = sum(not entry.is_unmarked for entry in entries)
     is_marked_list = marked > sum(entry.is_unmarked and asks(entry.text) for entry in entries) / 2
     body = _body(entries)
-    questions = []
+    questions: list[Entry] = []
     for index, entry in enumerate(entries):
         if not entry.is_unmarked or entry.children or entry.labelled:
             is_question = True

@@ -241,3 +241,17 @@ def test_a_wrong_call_says_the_way(cli, db, tmp_path, content, flags, advice):
     (path := tmp_path / "a.json").write_text(json.dumps(content))
     run = cli("import_content", path, *flags)
     assert (run.status, advice in run.err) == (2, True)
+
+
+def test_the_sample_handovers_come_in(cli, db, shared):
+    for number, (name, expected) in enumerate(
+        json.loads((shared / "handovers/expected.json").read_bytes()).items()
+    ):
+        flags = ["--new-pack", f"x{number}", "--access", "premium", "--depth", "light"]
+        run = cli("import_content", shared / "handovers" / name, *flags)
+        got = [item.content for item in contents_of(Change.objects.first().document).live]
+        assert (run.status, expected.get("says", "") in run.out) == (0, True), name
+        assert [[q["type"], q["text"], [o["text"] for o in q.get("options", [])]] for q in got] == expected[
+            "questions"
+        ]
+        assert all(question.items() >= expected.get("each", {}).items() for question in got)

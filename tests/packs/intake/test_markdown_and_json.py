@@ -128,3 +128,7 @@ def test_broken_json_gets_its_line_and_an_example(text, line):
         mapped(text)
     assert f"line {line}," in refusal.value.message
     assert '[{"question": "Which snack?"' in refusal.value.message
+
+
+def test_a_csv_file_that_was_saved_with_its_code_fence():
+    assert questions(f"```csv\n{CSV}```\n", "reply.csv") == [READ]
