@@ -102,7 +102,7 @@ class FillPage(ProposalPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         fill = propose_fill(self.contents, self.ranking.worst_first, self.review.marks)
-        wanted, others = [], []
+        wanted, others = list[Offer](), list[Offer]()
         for item, seat in fill.seats.items():
             own = item.facets["access"]
             why = f"It was {own}, and the pack has no room for that." if own not in ("", seat.access) else ""
