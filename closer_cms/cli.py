@@ -1,6 +1,7 @@
 """The `closer-cms` program, which `manage.py` also runs."""
 
 import codecs
+import gc
 import io
 import json
 import os
@@ -29,6 +30,7 @@ def main() -> None:
         os.environ["CLOSER_DEMO"] = "true"  # the settings choose the database before any command is parsed
     if ON_FILES_ALONE.intersection(sys.argv[1:2]):
         os.environ.pop("DATABASE_URL", None)  # in an app's pipeline it is the app's, of whatever kind
+        gc.disable()  # these end soon, and hunting for cycles among the imports takes a tenth of their time
     escape_what_the_output_cannot_hold()
     try:
         set_up()

@@ -1,10 +1,12 @@
 """The rules, applied to a stored pack and to a change of one."""
 
+import json
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core import limits
-from closer_cms.core.canonical import JsonObject
+from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.core.file_names import as_on_disk
 from closer_cms.core.findings import Finding, brought_in
 from closer_cms.core.reading import UNREADABLE
@@ -30,9 +32,22 @@ def all_faults(pack: Contents) -> list[Fault]:
         )
     faults = Fault.on(None, whole) + Fault.on(pack.header, header_findings(pack.header.content))
     present = [*pack.live, *pack.on(Shelf.BENCH)]
+    plan_text = compact(plan.to_json())
     for item in present:
-        faults += Fault.on(item, check_question(item.content, plan, on_bench=not item.is_live))
+        if found := _own_findings(compact(item.content), plan_text, not item.is_live):
+            faults += Fault.on(item, found)
     return [*faults, *_repeated_ids(ids_elsewhere(pack, present), [], present), *_repeated_texts([], present)]
+
+
+@lru_cache(maxsize=4096)
+def _own_findings(question: str, plan: str, on_bench: bool) -> tuple[Finding, ...]:
+    """Keyed by content, so that a page after a save checks again only what changed."""
+    return tuple(check_question(json.loads(question), _read_plan(plan), on_bench=on_bench))
+
+
+@lru_cache(maxsize=8)
+def _read_plan(text: str) -> Plan:
+    return Plan.from_json(json.loads(text))
 
 
 def header_findings(header: JsonObject) -> list[Finding]:

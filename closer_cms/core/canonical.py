@@ -11,6 +11,8 @@ Json = Any
 
 JsonObject = dict[str, Any]
 
+_ONE_LINE = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
+
 
 def to_bytes(document: Json) -> bytes:
     """The file for a document whose keys are already in canonical order."""
@@ -19,7 +21,7 @@ def to_bytes(document: Json) -> bytes:
 
 def compact(value: Json) -> str:
     """One-line JSON. Compare this, not the values: Python holds 5, 5.0 and, for 1, true to be equal."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _ONE_LINE.encode(value)
 
 
 def sha256(data: bytes) -> str:
