@@ -90,7 +90,7 @@ def in_state(items: QuerySet[Item], state: str) -> QuerySet[Item]:
     shipped = Q(shipped_hash=F("words_hash")) & ~Q(shipped_hash="")
     approvals = Verdict.objects.approvals().not_overruled()
     approved = Exists(approvals.filter(item=OuterRef("pk"), words_hash=OuterRef("words_hash")))
-    conditions = {
+    conditions: dict[State, list[Q | Exists]] = {
         State.WAITING: [waiting],
         State.MARKED: [marked, ~waiting],
         State.SHIPPED: [shipped, ~waiting, ~marked],

@@ -21,7 +21,7 @@ def grow_to(size, lead):
     Each question has been through several rounds, and one in fifty ends with an open mark.
     """
     from closer_cms.review.actions.submit import submit
-    from closer_cms.review.models import Verdict
+    from closer_cms.review.models import Scope, Verdict
     from tests.packs.made_up import pack
     from tests.support import import_json
 
@@ -35,6 +35,8 @@ def grow_to(size, lead):
             verdicts += [Verdict(item=item, words_hash=f"{n:064}", is_mark=n == 1) for n in rounds]
             words_hash = item.words_hash if stage < 8 else "0" * 64
             verdicts.append(Verdict(item=item, words_hash=words_hash, is_mark=chance.random() < 0.02))
+        for verdict in verdicts:
+            verdict.scope = Scope.PROMPT_ONLY if verdict.is_mark else ""
         Verdict.objects.bulk_create(verdicts)
         if stage == 8:
             submit(lead, added)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from closer_cms.review.actions.submit import submit
 from closer_cms.review.models import Verdict
 from closer_cms.review.state import Progress, State
-from packs.gate import Status, gates
+from packs.gate import Status
 from tests.packs.made_up import daily_pack, pack
 from tests.packs.steps import edit
 from tests.support import approve_batch, contents_of, import_json, pass_review
@@ -210,9 +210,10 @@ def test_a_sweep_a_patch_and_the_sample_gate(page_of, editor, reviewer, lead, ke
 
     desk.goto(f"{daily.get_absolute_url()}report/")
     desk.get_by_role("button", name="Draw Friday").click()
-    expect_tally(desk, 0, 0, 10)
+    expect(desk.locator("#tally")).to_have_text("0 fun · 0 not fun · 10 waiting")
     for key in keys:
         type_keys(desk, *(["a"] if key == "a" else ["m", "1", "Enter"]))
-    type_keys(desk, "Enter")
-    expect(desk.locator("#content")).to_contain_text(f"{keys.count('a')} of 10 fun")
-    assert [gate.status for gate in gates(contents_of(daily))] == [status]
+    fun = keys.count("a")
+    expect(desk.locator("#tally")).to_have_text(f"{fun} fun · {10 - fun} not fun · 0 waiting")
+    expect(desk.locator(f"[data-outcome={status}]")).to_be_visible()
+    assert daily.draws.get().questions.filter(is_fun=True).count() == fun
