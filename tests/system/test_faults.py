@@ -216,7 +216,7 @@ def test_leads_who_all_press_every_button_at_once_break_nothing_and_do_each_sing
 
 
 def test_readers_are_served_and_people_sign_in_while_more_writers_wait_than_there_are_threads(
-    editor, installation, client_of
+    editor, lead, installation, client_of
 ):
     questions = list(import_json(editor, sample_files()["date_night.json"]).items.all())[1:]
     urls = [item.get_absolute_url() for item in questions[: sum(THREADS.values()) + 4]]
@@ -225,11 +225,12 @@ def test_readers_are_served_and_people_sign_in_while_more_writers_wait_than_ther
     patient = ("-c", PATIENT_SERVER)
 
     with installation.serving(program=patient) as server, ThreadPoolExecutor(len(urls)) as pool:
+        server.visitor().sign_in("lead", PASSWORD)  # which trades the tests' quick hash for a real one
         with lock_held_elsewhere():
             saves = {pool.submit(server.visitor(client).post, url, forms[url]): url for url in urls}
             turned_away = list(islice(as_completed(saves), len(urls) - MOST_WAITING))
             newcomer = server.visitor()
-            assert newcomer.sign_in("editor", PASSWORD).status == 302
+            assert newcomer.sign_in("lead", PASSWORD).status == 302
             assert [newcomer.get(url).status for url in ("/health/", "/admin/", urls[0])] == [200] * 3
             assert sum(not save.done() for save in saves) == MOST_WAITING
 
