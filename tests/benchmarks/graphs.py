@@ -28,7 +28,7 @@ def report(name, job, small):
     """`small` is the same job on a small document. A process's first visit finds nothing remembered."""
     first = cpu(job)
     small()
-    pairs = [(cpu(job), cpu(small)) for _ in range(5)]
+    pairs = [(cpu(job), cpu(small)) for _ in range(3)]
     usual, base = map(statistics.median, zip(*pairs, strict=True))
     tracemalloc.start()
     job()
@@ -54,12 +54,15 @@ def decision_set(editor, id, tables, rows, role="questions"):
 
     chance, inputs = Random(id), {f"n{number}": question("number") for number in range(5)}
 
-    def row(number):
-        lows = {name: chance.randrange(8) for name in chance.sample(list(inputs), 3)}
-        when = {name: f"[{low}..{low + chance.randint(1, 4)})" for name, low in lows.items()}
+    def row(number, index):
+        first, *others = (f"n{(number + step) % 5}" for step in range(3))
+        when = {name: f">= {chance.randrange(8)}" for name in others}
+        when[first] = f"[{10 * index / rows}..{10 * (index + 1) / rows})"  # so that no row is dead
         return when | ({f"d{number - 1}": chance.random() < 0.5} if number else {}), chance.random() < 0.5
 
-    written = {f"d{n}": table(*(row(n) for _ in range(rows)), otherwise=False) for n in range(tables)}
+    written = {
+        f"d{n}": table(*(row(n, index) for index in range(rows)), otherwise=False) for n in range(tables)
+    }
     decisions = {name: question("noul") for name in written}
     questions = decisions if role == "questions" else dict([decisions.popitem()])
     rules = rules_file(inputs, {} if role == "questions" else decisions, written)

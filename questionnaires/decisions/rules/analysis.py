@@ -14,7 +14,7 @@ from questionnaires.decisions.rules.tables import Table
 from questionnaires.decisions.rules.variables import Variable
 from questionnaires.memo import Memo
 
-CELLS_REMEMBERED = 100_000
+CELLS_REMEMBERED = 150_000  # 200 tables of 100 rows and six columns, in about 75 MB
 
 
 @dataclass(frozen=True)

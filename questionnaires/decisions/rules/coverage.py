@@ -51,16 +51,16 @@ def _slivers(name: str, table: Table, space: Space) -> Iterator[Finding]:
         if isinstance(test, Within) and not test.names and test.range.low != test.range.high
     }
     starts = [(index, range) for index, range in ranges.items() if range.low is not None]
-    line, named = space.lines[name], set()
+    line, known = space.lines[name], set(ranges.values())  # a gap that a row names is no oversight
     for lower, below in ((index, range) for index, range in ranges.items() if range.high is not None):
         widest = below.high + (timedelta() if isinstance(below.high, date) else 1)
         for upper, above in (start for start in starts if below.high <= start[1].low <= widest):
             gap = Range(below.high, above.low, not below.includes_high, not above.includes_low)
-            if gap.is_empty or gap in named or not _is_narrow(gap):
+            if gap.is_empty or gap in known or not _is_narrow(gap):
                 continue
             box = shared(space.boxes[lower], space.boxes[upper]) | {name: line.bits(gap) & line.possible}
             if space.escapes(box, space.boxes[:-1]):
-                named.add(gap)
+                known.add(gap)
                 yield rulebook.SLIVER.at(
                     ("rows", upper),
                     f"Rows {lower + 1} and {upper + 1} leave a sliver between them: where {quoted(name)} is "

@@ -60,6 +60,10 @@ def test_ranges_for_different_cases_leave_no_sliver():
     assert rules_broken({"amount": "<= 5", "vip": True}, {"amount": ">= 6", "vip": False}) == []
 
 
+def test_a_band_that_a_row_takes_only_in_part_is_no_sliver():
+    assert rules_broken({"amount": "[0..1)"}, {"amount": "[1..2)", "vip": True}, {"amount": "[2..3)"}) == []
+
+
 def test_an_overlap_is_a_note_and_no_finding():
     notes, findings = read({"amount": "[0..600]"}, {"amount": "[500..700]", "mood": ["calm", "cross"]})
 
