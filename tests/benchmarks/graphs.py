@@ -3,6 +3,7 @@
 Run with `python -m tests.benchmarks.graphs`. Times are CPU time, and memory is the peak that Python allocates.
 """
 
+import io
 import json
 import os
 import statistics
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -24,16 +26,21 @@ def cpu(job):
     return time.process_time() - start
 
 
+def megabytes(job):
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20
+
+
 def report(name, job, small):
     """`small` is the same job on a small document. A process's first visit finds nothing remembered."""
     first = cpu(job)
     small()
     pairs = [(cpu(job), cpu(small)) for _ in range(3)]
     usual, base = map(statistics.median, zip(*pairs, strict=True))
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1] / 2**20
-    tracemalloc.stop()
+    peak = megabytes(job)
     print(
         f"{name:52} first {first * 1000:6.0f} ms  then {usual * 1000:6.0f} ms  "
         f"{peak:6.1f} MB  ratio {usual / base:5.1f}"
@@ -104,21 +111,23 @@ def set_pages(editor, client):
 
 
 def decide(editor, folder):
+    from django.core.management import call_command
+
+    inputs = Path(folder, "inputs.json")
+
     def command(set_id, value):
-        inputs = Path(folder, "inputs.json")
         inputs.write_text(json.dumps({f"n{number}": value for number in range(5)}))
         arguments = [sys.executable, "manage.py", "decide", set_id, "--inputs", inputs]
         with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as process:
             _, status, used = os.wait4(process.pid, 0)
         assert status == 0
-        return used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
+        return used.ru_utime + used.ru_stime
 
     spread = {str(value): (value + 1) / 55 for value in range(10)}
     for helpers in (20, 200):
         set_id = decision_set(editor, f"helpers{helpers}", helpers + 1, 10, "helpers").key
-        (certain, _), (uncertain, peak) = (
-            min(command(set_id, given) for _ in range(3)) for given in (3, spread)
-        )
+        certain, uncertain = (min(command(set_id, given) for _ in range(3)) for given in (3, spread))
+        peak = megabytes(partial(call_command, "decide", set_id, inputs=inputs, stdout=io.StringIO()))
         name = f"decide, 5 inputs of 10 values, {helpers} helpers"
         print(
             f"{name:52} whole process   {uncertain * 1000:9.0f} ms  {peak:6.1f} MB  ratio {uncertain / certain:5.1f}"
