@@ -1,9 +1,10 @@
-"""Keeps modules that have moved importable under the names that a release gave them.
+"""Keeps modules and names that have moved importable from where a release had them.
 
 A file left in the old place would have to import upwards, against the order of the apps.
 """
 
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -39,3 +40,14 @@ class MovedModules(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         # The import system hands out whatever stands in `sys.modules` afterwards.
         sys.modules[module.__name__] = import_module(NEW_NAMES[module.__name__])
+
+
+def moved_to(**modules: str) -> Callable[[str], object]:
+    """A module's `__getattr__` for the names that have left it, each with the module that has it now."""
+
+    def find(name: str) -> object:
+        if name not in modules:
+            raise AttributeError(name)
+        return getattr(import_module(modules[name]), name)
+
+    return find

@@ -17,3 +17,4 @@ def test_names_that_left_a_module_are_still_found_there():
 
     assert {DocumentMixin.__module__, trail_to.__module__} == {"closer_cms.library.pages"}
     assert Edit.__module__ == "closer_cms.library.edits"
+    assert import_module("questionnaires.cuddler.admin.arranging").DeletePage.__module__.endswith("deleting")

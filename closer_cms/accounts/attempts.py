@@ -19,7 +19,7 @@ class Attempts(AxesDatabaseHandler):
 
     def user_logged_in(self, sender: Any, request: HttpRequest, user: User, **kwargs: Any) -> None:
         with suppress(Busy), writer_with(patience=0), library_lock():
-            super().user_logged_in(sender, request, user, **kwargs)
+            super().user_logged_in(sender, request, user, **kwargs)  # type: ignore[no-untyped-call]
             update_last_login(sender, user)
 
     def user_logged_out(self, sender: Any, request: HttpRequest, user: User | None, **kwargs: Any) -> None:

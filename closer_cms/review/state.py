@@ -1,12 +1,14 @@
 """Where an item stands in review. Always derived from its verdicts, never stored."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.expressions import Combinable
 
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import DELETION_HASH, Item
@@ -22,11 +24,35 @@ class State(models.TextChoices):
     SHIPPED = "shipped", "Shipped"
 
 
+class Approvals(Mapping[tuple[int, str], Verdict]):
+    """Most pages ask only whether words are approved, so the verdicts are read when one is first wanted."""
+
+    def __init__(self, keys: dict[tuple[int, str], int]) -> None:
+        self._keys = keys
+
+    def __contains__(self, words: object) -> bool:
+        return words in self._keys
+
+    def __getitem__(self, words: tuple[int, str]) -> Verdict:
+        key = self._keys[words]
+        return self._verdicts[key]
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    @cached_property
+    def _verdicts(self) -> dict[int, Verdict]:
+        return {verdict.pk: verdict for verdict in Verdict.objects.filter(pk__in=among(self._keys.values()))}
+
+
 @dataclass(frozen=True)
 class Review:
-    """The review of some items, read in two queries however many they are."""
+    """The review of some items, read in a few queries however many they are."""
 
-    approvals: dict[tuple[int, str], Verdict]
+    approvals: Mapping[tuple[int, str], Verdict]
     """Those that hold, by item and hash."""
 
     marks: dict[int, list[Verdict]]
@@ -47,16 +73,21 @@ class Review:
         return cls._read(verdicts, Entry.objects.filter(batch__document__in=among(keys)))
 
     @classmethod
-    def _read(cls, verdicts: Iterable[Verdict], entries: EntryQuerySet) -> "Review":
-        by_item: dict[int, list[Verdict]] = {}
-        for verdict in verdicts:
-            run = by_item.setdefault(verdict.item_id, [])
+    def _read(cls, verdicts: QuerySet[Verdict], entries: EntryQuerySet) -> "Review":
+        runs: dict[int, list[Any]] = {}
+        for verdict in verdicts.values_list("pk", "item", "words_hash", "is_mark", named=True):
+            run = runs.setdefault(verdict.item, [])
             if run and run[-1].is_mark != verdict.is_mark:
                 run.clear()  # overruled
             run.append(verdict)
+        holding = [verdict for run in runs.values() for verdict in run]
+        marks: dict[int, list[Verdict]] = {}
+        marked = [verdict.pk for verdict in holding if verdict.is_mark]
+        for mark in Verdict.objects.filter(pk__in=among(marked)) if marked else ():
+            marks.setdefault(mark.item_id, []).append(mark)
         return cls(
-            {(v.item_id, v.words_hash): v for run in by_item.values() for v in run if not v.is_mark},
-            {item: run for item, run in by_item.items() if run[0].is_mark},
+            Approvals({(v.item, v.words_hash): v.pk for v in holding if not v.is_mark}),
+            marks,
             dict(entries.waiting().values_list("item", "batch")),
         )
 
@@ -71,7 +102,7 @@ class Review:
 
     def is_cleared(self, item: Item) -> bool:
         """Whether these words may ship. Shipped words ship again, marked or not."""
-        return item.has_shipped_words or self.approval_of(item) is not None
+        return item.has_shipped_words or (item.pk, item.words_hash) in self.approvals
 
     def state_of(self, item: Item) -> State:
         if item.pk in self.waiting:
@@ -80,7 +111,7 @@ class Review:
             return State.MARKED
         if item.has_shipped_words:
             return State.SHIPPED
-        return State.APPROVED if self.approval_of(item) else State.DRAFT
+        return State.APPROVED if (item.pk, item.words_hash) in self.approvals else State.DRAFT
 
 
 def in_state(items: QuerySet[Item], state: str) -> QuerySet[Item]:
@@ -90,7 +121,7 @@ def in_state(items: QuerySet[Item], state: str) -> QuerySet[Item]:
     shipped = Q(shipped_hash=F("words_hash")) & ~Q(shipped_hash="")
     approvals = Verdict.objects.approvals().not_overruled()
     approved = Exists(approvals.filter(item=OuterRef("pk"), words_hash=OuterRef("words_hash")))
-    conditions: dict[State, list[Q | Exists]] = {
+    conditions: dict[State, list[Q | Combinable]] = {
         State.WAITING: [waiting],
         State.MARKED: [marked, ~waiting],
         State.SHIPPED: [shipped, ~waiting, ~marked],

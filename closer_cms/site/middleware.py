@@ -82,7 +82,7 @@ def answer_for_a_repeat(request: HttpRequest, response: HttpResponseBase) -> Ans
 
 def repeat(request: HttpRequest, answer: Answer) -> HttpResponse:
     """A browser drops the first answer to a double click, messages and all, so they are given again."""
-    said = [tuple(message) for message in answer.messages]
+    said = [(level, text, tags) for level, text, tags in answer.messages]  # JSON gave them back as lists
     if said and time.time() > answer.given_at + SECONDS_OF_A_DOUBLE_CLICK:
         said.insert(0, (messages.WARNING, SENT_BEFORE, ""))
     unread = unread_messages(request)

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from copy import deepcopy
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import reduce
-from operator import getitem
 
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.canonical import Json, JsonObject, compact
@@ -123,7 +121,9 @@ def texts_at(content: JsonObject, labels: Mapping[str, str]) -> list[Wording]:
 def with_texts(content: JsonObject, texts: Mapping[Place, str]) -> JsonObject:
     changed = deepcopy(content)
     for (*parents, last), text in texts.items():
-        parent: Json = reduce(getitem, parents, changed)
+        parent: Json = changed
+        for step in parents:
+            parent = parent[step]
         parent[last] = text
     return changed
 
