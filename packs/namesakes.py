@@ -16,6 +16,8 @@ from packs.models import FORMAT_NAME
 def ids_elsewhere(pack: Contents, items: Sequence[Item]) -> dict[str, str]:
     """Who else has these items' ids. An id that has shipped here is its own against any draft."""
     keys = {item.key for item in items if item.key}
+    if not keys:
+        return {}
     shipped_here = {item.key for item in items if item.has_shipped}
     if isinstance(pack, Draft):  # whose ids may not be stored yet
         namesakes = _questions_by_id(among(keys), apart_from=pack.document.pk)

@@ -27,20 +27,20 @@ ASPECT_OF_KEY = {
 
 def check_patches(draft: Draft) -> Iterator[Finding]:
     """Reads the whole pack only for a change that brings a question in, or gives it another day or access."""
-    unlocked = unlocked_days(draft)
-    if "" in unlocked:
+    edits = [edit for edit in draft.edits if not edit.item.is_header]
+    shipped = [(edit.item, edit.before) for edit in edits if edit.before and edit.item.has_shipped]
+    placed = {id(edit.item) for edit in edits if _takes_a_slot(edit)}
+    if not (shipped or placed) or "" in (unlocked := unlocked_days(draft)):
         return
     patched = [
-        (edit.item, edit.before)
-        for edit in draft.edits
-        if edit.before and edit.item.has_shipped and not edit.item.is_header
-        if day_of(edit.item.shipped) not in unlocked and not edit.item.shipped_with_errors
+        (item, before)
+        for item, before in shipped
+        if day_of(item.shipped) not in unlocked and not item.shipped_with_errors
     ]
     marks = Verdict.objects.binding_marks().filter(item__in=among(item.pk for item, _ in patched))
     scopes = {pk: Scope(scope) for pk, scope in marks.values_list("item", "scope")}
     for item, before in patched:
         yield from Fault.on(item, _check_scope(item, before, scopes.get(item.pk)))
-    placed = {id(edit.item) for edit in draft.edits if _takes_a_slot(edit)}
     for item, finding in _misfits(draft, unlocked) if placed else ():
         if id(item) in placed:
             yield from Fault.on(item, [finding])

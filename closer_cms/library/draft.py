@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
-from django.db.models import Count, Q, QuerySet, Subquery
+from django.db.models import Count, Q, QuerySet
 
 from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.core.refusals import Refused, Stale
@@ -44,8 +44,7 @@ class Draft(Contents):
     @classmethod
     def around(cls, document: Document, items: Iterable[Item]) -> Self:
         """With the header and those items."""
-        header = Item.objects.filter(document=document, position=0).values("pk")[:1]
-        rows = Item.objects.filter(Q(pk=Subquery(header)) | Q(pk__in=among(item.pk for item in items)))
+        rows = Item.objects.filter(Q(document=document, position=0) | Q(pk__in=among(i.pk for i in items)))
         return cls(document, _own(document, rows), is_whole=False)
 
     @property

@@ -55,6 +55,8 @@ def test_every_form_that_changes_something_does_so_once(db, client_of):
     for route in (route for route in routes(scene) if "lead" in route.changes):
         if route.name in ("admin:password_change", "joining:choose_password"):
             continue  # it ends the session that a second click would come with
+        if route.name == "team:here":
+            continue  # a heartbeat, which is meant to be sent again and again
         with undone():
             client = client_of(scene.lead)
             shown = client.get(route.url).text if route.opens else ""
