@@ -64,7 +64,7 @@ def visit_everything(page, scene, client):
 
     page.goto(reverse("people:list"))
     page.get_by_label("Username").fill("ada")
-    page.get_by_role("button", name="Add, and show").click()
+    page.get_by_role("button", name="Use a password instead").click()
     page.locator("#password").wait_for()
     yield "a new person's password"
 

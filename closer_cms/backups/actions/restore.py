@@ -13,7 +13,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import DateField
 
 from closer_cms.backups.archive import TOO_NEW, check_whole, migrations_in, opening, read_rows
-from closer_cms.backups.tables import Migration, Table, tables_after
+from closer_cms.backups.tables import LEFT_OUT, Migration, Table, tables_after
 from closer_cms.core.progress import with_progress
 from closer_cms.core.refusals import Refused
 from closer_cms.storage.database import migrate, migration_lock
@@ -56,9 +56,11 @@ def _is_account(table_name: str) -> bool:
 
 
 def _undo_migrations_after(kept: set[Migration]) -> None:
+    """Apps with no table in any backup stay as they are: not all packages' migrations can be undone."""
     executor = MigrationExecutor(connection)
     whole_plan = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
-    backwards = [(step, True) for step, _ in reversed(whole_plan) if (step.app_label, step.name) not in kept]
+    later = (step for step, _ in reversed(whole_plan) if (step.app_label, step.name) not in kept)
+    backwards = [(step, True) for step in later if f"{step.app_label}." not in LEFT_OUT]
     if backwards:
         executor.migrate(None, plan=backwards)
 
