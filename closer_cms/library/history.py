@@ -56,8 +56,8 @@ class Step:
 
     @property
     def with_its_words(self) -> JsonObject:
-        item = self.revision.item
-        return item.document.format.with_words_of(item.kind, item.content, self.revision.content)
+        item, format = self.revision.item, self.revision.item.document.format
+        return format.tidy(item.kind, format.with_words_of(item.kind, item.content, self.revision.content))
 
 
 def under_locked_id(item: Item, content: JsonObject) -> JsonObject:

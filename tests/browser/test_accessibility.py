@@ -1,6 +1,7 @@
 """axe finds nothing serious on any page, in either theme."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,8 @@ def page_urls(scene, client):
     batches = [document.batches.last() for document in (scene.questionnaire, scene.decision_set)]
     urls += [found.get_absolute_url() for found in (*items, *batches, scene.daily)]
     responses = {url: client.get(url) for url in urls}
-    return [url for url, got in responses.items() if got.status_code == 200 and "html" in got["Content-Type"]]
+    is_whole_page = re.compile(b"(?i)\\s*<!doctype html").match  # a fragment is judged where it is shown
+    return [url for url, got in responses.items() if got.status_code == 200 and is_whole_page(got.getvalue())]
 
 
 def visit_everything(page, scene, client):

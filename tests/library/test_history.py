@@ -102,6 +102,7 @@ def test_the_history_offers_the_rest_and_says_what_that_is(editor, client_of, tr
     page = client.post(url, follow=True).text
     assert "Restored that wording. All else is as it was." in page
     assert "On the bench becomes in use." in page
+    assert (page.count(">Restore this wording<"), page.count(">Restore all of this version<")) == (1, 1)
     assert "nothing was changed" in client.post(url, follow=True).text
 
     client.post(url, {"everything": ""})
