@@ -20,7 +20,7 @@ def ids_elsewhere(pack: Contents, items: Sequence[Item]) -> dict[str, str]:
         return {}
     shipped_here = {item.key for item in items if item.has_shipped}
     if isinstance(pack, Draft):  # whose ids may not be stored yet
-        namesakes = _questions_by_id(among(keys), apart_from=pack.document.pk)
+        namesakes = _questions_by_id(keys, apart_from=pack.document.pk)
     else:
         namesakes = pack.cohort.look_up(_sharing_an_id_with)
     return {
@@ -34,15 +34,15 @@ def ids_elsewhere(pack: Contents, items: Sequence[Item]) -> dict[str, str]:
 
 def _sharing_an_id_with(packs: Sequence[int]) -> Mapping[str, list[Item]]:
     elsewhere = Item.objects.filter(key=OuterRef("key")).exclude(document=OuterRef("document"))
-    own = Item.objects.filter(document__in=packs, document__format_name=FORMAT_NAME).exclude(key="")
-    return _questions_by_id(own.filter(Exists(elsewhere)).values_list("key", flat=True))
+    own = Item.objects.filter(document__in=among(packs), kind=QUESTION).exclude(key="").order_by()
+    # In two queries: until its statistics catch up with an import, PostgreSQL repeats a subquery for each row.
+    return _questions_by_id(set(own.filter(Exists(elsewhere)).values_list("key", flat=True)))
 
 
-def _questions_by_id(keys: object, apart_from: int | None = None) -> Mapping[str, list[Item]]:
-    """`keys` is whatever `__in` takes."""
+def _questions_by_id(keys: set[str], apart_from: int | None = None) -> Mapping[str, list[Item]]:
     found = defaultdict(list)
     # By id alone: given more to go on, SQLite walks through every pack rather than use the index.
-    items = Item.objects.filter(key__in=keys).exclude(document=apart_from).order_by()
+    items = Item.objects.filter(key__in=among(keys)).exclude(document=apart_from).order_by()
     for item in items.select_related("document"):
         pack = item.document
         if item.kind == QUESTION and pack.format_name == FORMAT_NAME and not pack.is_deleted:

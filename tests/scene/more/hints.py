@@ -2,4 +2,4 @@ from packs.hints.actions.set_words import save_team_list
 
 
 def furnish(it, suffix):
-    it.team_list = save_team_list(it.lead, f"Brands{suffix}", f"We name no brand.{suffix}", ["fizzo"])
+    it.team_list = save_team_list(it.lead, f"Brands{suffix}"[:40], f"We name no brand.{suffix}", ["fizzo"])
