@@ -16,7 +16,7 @@ test: $(UV)
 	@for extra in "postgres" "semantic" "sso --group sso-tests"; do \
 		$(SYNC) --extra $$extra || { test -z "$$CI" && echo "Going on without the extra $$extra."; } || exit 1; \
 	done
-	$(RUN) pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(RUN) pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(UV)
 	$(DEVELOP) ruff check
