@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.support import PASSWORD
 
@@ -29,6 +29,22 @@ def browser():
             yield playwright.firefox.launch(executable_path=path, channel="moz-firefox")
         else:
             yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(autouse=True)
+def real_keys_in_firefox(monkeypatch):
+    """In Firefox, Playwright's `fill` sets the value from a script, which django-jsonform's React does not notice."""
+    fill = Locator.fill
+
+    def type_over(locator, text, **options):
+        if not (locator.get_attribute("name") or "").startswith("rjf§"):
+            return fill(locator, text, **options)
+        locator.select_text()
+        locator.press("Backspace")
+        return locator.press_sequentially(text)
+
+    if os.environ.get("CLOSER_TEST_FIREFOX"):
+        monkeypatch.setattr(Locator, "fill", type_over)
 
 
 @pytest.fixture
