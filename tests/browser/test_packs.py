@@ -113,6 +113,7 @@ def test_a_pack_goes_from_nothing_to_a_valid_download(page_of, lead, reviewer, c
 
 
 @pytest.mark.parametrize("shipped", [False, True])
+@pytest.mark.firefox
 def test_opening_and_saving_changes_nothing(page_of, editor, lead, shipped):
     awkward = question("awkward", text=" Two\r\nlines? ", tags=["a, b", "c"], note={"n": 5.0})
     awkward["options"][0] |= {"text": "Two\nlines ", "art": {"size": 2.0}}
@@ -130,6 +131,7 @@ def test_opening_and_saving_changes_nothing(page_of, editor, lead, shipped):
     assert ([exported(document) for document in documents], Change.objects.count()) == (before, 2)
 
 
+@pytest.mark.firefox
 def test_switching_type_keeps_what_was_typed_and_errors_stand_at_their_input(page_of, editor):
     treats, page = import_json(editor, pack()), page_of(editor)
     page.goto(f"{treats.get_absolute_url()}write/")
@@ -145,6 +147,7 @@ def test_switching_type_keeps_what_was_typed_and_errors_stand_at_their_input(pag
     expect(page.locator("[data-field=options]")).to_contain_text("4 to 6 options, and this has 3")
 
 
+@pytest.mark.firefox
 def test_unrelated_words_on_a_shipped_option_are_asked_about(page_of, lead):
     treats, page = import_json(lead, pack(), shipped=True), page_of(lead)
     page.goto(item_of(treats, "treats_001").get_absolute_url())
@@ -174,6 +177,7 @@ class TestNoLostWork:
         expect(page.locator("#preview")).to_contain_text("Quince")
         return treats, page
 
+    @pytest.mark.firefox
     def test_a_stale_form_shows_both_versions_and_keeps_mine(self, lead, typing):
         treats, page = typing
         edit(lead, treats, "treats_001", text="Saved first?")

@@ -65,6 +65,7 @@ def test_fifty_questions_by_keyboard_then_the_five_patches(page_of, editor, revi
     assert counts(batch) == {State.APPROVED: 51}
 
 
+@pytest.mark.firefox
 def test_a_skipped_question_stays_waiting_in_a_filtered_batch(page_of, editor, reviewer):
     batch = batch_of(4, editor, reviewer)
     desk = open_desk(page_of(reviewer), batch.get_absolute_url())
@@ -79,6 +80,7 @@ def test_a_skipped_question_stays_waiting_in_a_filtered_batch(page_of, editor, r
     ]
 
 
+@pytest.mark.firefox
 def test_undo_moving_about_and_the_list_of_keys(page_of, editor, reviewer):
     batch = batch_of(3, editor, reviewer)
     desk = open_desk(page_of(reviewer), batch.get_absolute_url())
@@ -113,6 +115,7 @@ def test_a_failed_save_is_shown_and_put_back(page_of, editor, reviewer):
     expect(desk.locator("#trouble")).to_be_hidden()
 
 
+@pytest.mark.firefox
 def test_a_mark_is_overruled_only_on_purpose(page_of, editor, reviewer):
     batch = batch_of(1, editor, reviewer)
     desk = open_desk(page_of(reviewer), batch.get_absolute_url())
@@ -137,6 +140,7 @@ def test_a_card_that_is_off_the_screen_is_shown_before_it_is_approved(page_of, e
     expect_tally(desk, 1, 0, 11)
 
 
+@pytest.mark.firefox
 def test_a_double_click_approves_one_card_once(page_of, editor, reviewer):
     batch = batch_of(8, editor, reviewer)
     desk = open_desk(page_of(reviewer), batch.get_absolute_url())
@@ -148,6 +152,7 @@ def test_a_double_click_approves_one_card_once(page_of, editor, reviewer):
     assert batch.entries.waiting().count() == 8
 
 
+@pytest.mark.firefox
 def test_each_card_keeps_its_own_unsaved_mark_with_caps_lock_on(page_of, editor, reviewer):
     desk = open_desk(page_of(reviewer), batch_of(2, editor, reviewer).get_absolute_url())
     desk.context.set_offline(True)
@@ -162,6 +167,7 @@ def test_each_card_keeps_its_own_unsaved_mark_with_caps_lock_on(page_of, editor,
     ]
 
 
+@pytest.mark.firefox
 def test_wording_is_suggested_by_keyboard_and_accepted_for_the_batch(page_of, editor, reviewer):
     batch = batch_of(3, editor, reviewer)
     desk = open_desk(page_of(reviewer), batch.get_absolute_url())

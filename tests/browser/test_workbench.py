@@ -57,6 +57,7 @@ def test_a_form_is_sent_when_the_browser_has_no_room_to_keep_it(page_of, editor)
     expect(page.locator(".messagelist")).to_contain_text("Saved 1 question.")
 
 
+@pytest.mark.firefox
 def test_the_grid_saves_only_the_edited_cells(page_of, editor):
     odd = made_up.question("odd", text="\n Two\r\nlines? ")
     pack = import_json(editor, made_up.pack_of([odd, *made_up.pack(2)["questions"]]))
@@ -136,6 +137,7 @@ def test_on_a_phone_the_filters_the_columns_and_save_are_in_reach(page_of, edito
     expect(page.get_by_role("button", name="Save", exact=True)).to_be_in_viewport()
 
 
+@pytest.mark.firefox
 def test_a_bulk_action_asks_and_keeps_the_selection(page_of, editor):
     pack = import_json(editor, made_up.pack(60))
     page = page_of(editor)
