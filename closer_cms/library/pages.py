@@ -8,13 +8,17 @@ from django.urls import reverse
 from closer_cms.library.base_format import BaseFormat
 from closer_cms.library.contents import Contents
 from closer_cms.library.format import Format
-from closer_cms.library.models import Document
+from closer_cms.library.models import Document, Item
 from closer_cms.site.pages import RoleView
 
 
 def trail_to(format: BaseFormat, document: Document | None = None) -> list[tuple[str, str]]:
     label, name = format.menu[0]
     return [(label, reverse(name)), *([(str(document), document.get_absolute_url())] if document else [])]
+
+
+def trail_to_item(item: Item) -> list[tuple[str, str]]:
+    return [*trail_to(item.document.format, item.document), (item.name, item.get_absolute_url())]
 
 
 class DocumentMixin(RoleView):

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, render
 
 from closer_cms.core.values import listed
 from closer_cms.library.models import Item
-from closer_cms.library.pages import trail_to
+from closer_cms.library.pages import trail_to_item
 from closer_cms.review.models import Verdict
 from closer_cms.site.forms import ActionForm, TextField
 from closer_cms.site.pages import FormPage
@@ -64,8 +64,7 @@ class CommentPage(FormPage):
         return "Comments"
 
     def get_trail(self) -> list[tuple[str, str]]:
-        document = self.item.document
-        return [*trail_to(document.format, document), (self.item.name, self.item.get_absolute_url())]
+        return trail_to_item(self.item)
 
     def get_template_names(self) -> list[str]:
         return ["team/threads.html" if self.is_in_place else self.template_name]

@@ -13,7 +13,7 @@ from closer_cms.core.refusals import Refused
 from closer_cms.library.actions.restore import restore_document, restore_item
 from closer_cms.library.history import departures, moves, steps, with_predecessors
 from closer_cms.library.models import Change, Item, Revision
-from closer_cms.library.pages import DocumentMixin, trail_to
+from closer_cms.library.pages import DocumentMixin, trail_to, trail_to_item
 from closer_cms.site.pages import Button, Page
 
 PER_PAGE = 50
@@ -75,8 +75,7 @@ class ItemHistory(Page):
         return "History"
 
     def get_trail(self) -> list[tuple[str, str]]:
-        document = self.item.document
-        return [*trail_to(document.format, document), (self.item.name, self.item.get_absolute_url())]
+        return trail_to_item(self.item)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         revisions = with_predecessors(self.item.revisions.all())
