@@ -1,11 +1,13 @@
 """The rules, applied to a stored pack and to a change of one."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from closer_cms.accounts.roles import Actor, Role
 from closer_cms.core import limits
+from closer_cms.core.caching import cached_by_content
 from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.core.file_names import as_on_disk
 from closer_cms.core.findings import Finding, brought_in
@@ -24,25 +26,28 @@ from packs.rules.question_checks import check_question
 
 
 def all_faults(pack: Contents) -> list[Fault]:
-    plan, live = plan_of(pack.header.content), [item.content for item in pack.live]
-    whole = [*counts.overruns(live, plan), *counts.shortfalls(live, plan), *counts.check_mix(live, plan)]
+    plan, in_use = plan_of(pack.header.content), pack.live
+    live = [item.content for item in in_use]
+    whole = [
+        *counts.check_counts(Counter(item.count_key for item in in_use), plan),
+        *counts.check_mix(live, plan),
+    ]
     if not live and not pack.header.has_shipped:
         whole.insert(
             0, book.REQUIRED.at(("questions",), "The pack has no questions yet. Write the first one.")
         )
     faults = Fault.on(None, whole) + Fault.on(pack.header, header_findings(pack.header.content))
-    present = [*pack.live, *pack.on(Shelf.BENCH)]
+    present = [*in_use, *pack.on(Shelf.BENCH)]
     plan_text = compact(plan.to_json())
     for item in present:
-        if found := _own_findings(compact(item.content), plan_text, not item.is_live):
+        if found := _own_findings(item.content, plan_text, not item.is_live):
             faults += Fault.on(item, found)
     return [*faults, *_repeated_ids(ids_elsewhere(pack, present), [], present), *_repeated_texts([], present)]
 
 
-@lru_cache(maxsize=4096)
-def _own_findings(question: str, plan: str, on_bench: bool) -> tuple[Finding, ...]:
-    """Keyed by content, so that a page after a save checks again only what changed."""
-    return tuple(check_question(json.loads(question), _read_plan(plan), on_bench=on_bench))
+@cached_by_content
+def _own_findings(question: JsonObject, plan: str, on_bench: bool) -> tuple[Finding, ...]:
+    return tuple(check_question(question, _read_plan(plan), on_bench=on_bench))
 
 
 @lru_cache(maxsize=8)

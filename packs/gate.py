@@ -7,11 +7,13 @@ from fractions import Fraction
 from math import ceil
 
 from django.db import models
+from django.db.models import QuerySet
 
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import Item, Shelf
 from closer_cms.review.models import Verdict
 from closer_cms.storage.among import among
+from closer_cms.storage.prepared import Slot, prepared
 from packs.models import Draw, DrawnQuestion, SampleWaiver
 from packs.rules.header import plan_of
 from packs.rules.questions import DAY_TAGS
@@ -222,10 +224,7 @@ class Day:
 
 def _samples(packs: Sequence[int]) -> dict[DayId, Samples]:
     scores: dict[DayId, dict[int, Score]] = defaultdict(dict)
-    drawn = DrawnQuestion.objects.filter(draw__pack__in=among(packs)).order_by("draw")
-    for pack, day, draw, item, is_fun, mark in drawn.values_list(
-        "draw__pack", "draw__day", "draw", "item", "is_fun", "mark"
-    ):
+    for pack, day, draw, item, is_fun, mark in _drawn(packs):
         scores[pack, day].setdefault(draw, Score(draw)).add(item, is_fun, mark)
     found: dict[DayId, Samples] = defaultdict(Samples)
     for day_id, in_turn in scores.items():
@@ -241,6 +240,12 @@ def _samples(packs: Sequence[int]) -> dict[DayId, Samples]:
     for samples in found.values():
         samples.draws = draws
     return dict(found)
+
+
+@prepared
+def _drawn(packs: Slot) -> QuerySet[DrawnQuestion, tuple[int, str, int, int, bool | None, int | None]]:
+    drawn = DrawnQuestion.objects.filter(draw__pack__in=packs).order_by("draw")
+    return drawn.values_list("draw__pack", "draw__day", "draw", "item", "is_fun", "mark")
 
 
 def _latest_waivers(packs: Sequence[int]) -> dict[DayId, SampleWaiver]:

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from closer_cms.core.sources import QUESTION
 from closer_cms.library.contents import Contents
 from closer_cms.library.draft import Draft
 from closer_cms.library.models import Item
 from closer_cms.storage.among import among
+from closer_cms.storage.prepared import Slot, prepared
 from packs.models import FORMAT_NAME
 
 
@@ -33,17 +34,22 @@ def ids_elsewhere(pack: Contents, items: Sequence[Item]) -> dict[str, str]:
 
 
 def _sharing_an_id_with(packs: Sequence[int]) -> Mapping[str, list[Item]]:
-    elsewhere = Item.objects.filter(key=OuterRef("key")).exclude(document=OuterRef("document"))
-    own = Item.objects.filter(document__in=among(packs), kind=QUESTION).exclude(key="").order_by()
     # In two queries: until its statistics catch up with an import, PostgreSQL repeats a subquery for each row.
-    return _questions_by_id(set(own.filter(Exists(elsewhere)).values_list("key", flat=True)))
+    return _questions_by_id(set(_ids_used_elsewhere(packs)))
+
+
+@prepared
+def _ids_used_elsewhere(packs: Slot) -> QuerySet[Item, str]:
+    elsewhere = Item.objects.filter(key=OuterRef("key")).exclude(document=OuterRef("document"))
+    own = Item.objects.filter(document__in=packs, kind=QUESTION).exclude(key="").order_by()
+    return own.filter(Exists(elsewhere)).values_list("key", flat=True)
 
 
 def _questions_by_id(keys: set[str], apart_from: int | None = None) -> Mapping[str, list[Item]]:
     found = defaultdict(list)
     # By id alone: given more to go on, SQLite walks through every pack rather than use the index.
     items = Item.objects.filter(key__in=among(keys)).exclude(document=apart_from).order_by()
-    for item in items.select_related("document"):
+    for item in items.select_related("document") if keys else ():
         pack = item.document
         if item.kind == QUESTION and pack.format_name == FORMAT_NAME and not pack.is_deleted:
             found[item.key].append(item)

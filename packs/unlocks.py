@@ -2,14 +2,20 @@
 
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
 from closer_cms.library.contents import Contents
-from closer_cms.storage.among import among
+from closer_cms.storage.prepared import Slot, prepared
 from packs.models import RewriteUnlock
 
 
 def active_unlocks(packs: Sequence[int]) -> list[RewriteUnlock]:
-    unlocks = RewriteUnlock.objects.filter(pack__in=among(packs), is_spent=False)
-    return list(unlocks.select_related("pack", "lead"))
+    return _unspent(packs)
+
+
+@prepared
+def _unspent(packs: Slot) -> QuerySet[RewriteUnlock]:
+    return RewriteUnlock.objects.filter(pack__in=packs, is_spent=False).select_related("pack", "lead")
 
 
 def unlocked_days(pack: Contents) -> set[str]:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Self, TypeVar, cast
 
+from django.db.models import QuerySet
+
 from closer_cms.core.findings import Finding
 from closer_cms.library.models import Document, Item, Shelf
 from closer_cms.storage.among import among
+from closer_cms.storage.prepared import Slot, prepared
 
 Found = TypeVar("Found")
 
@@ -63,7 +66,7 @@ class Contents:
 
     @classmethod
     def of(cls, document: Document) -> Self:
-        return cls(document, list(document.items.all()))
+        return cls(document, with_document(_items_of(document.pk), document))
 
     @classmethod
     def of_each(cls, documents: Sequence[Document]) -> list[Self]:
@@ -76,10 +79,7 @@ class Contents:
         by_key = {document.pk: document for document in documents}
         cohort, rows = Cohort(*by_key), Item.objects.filter(document__in=among(by_key)).iterator()
         for key, own in groupby(rows, lambda item: item.document_id):
-            items = list(own)
-            for item in items:
-                item.document = by_key[key]
-            yield cls(by_key[key], items, cohort)
+            yield cls(by_key[key], with_document(own, by_key[key]), cohort)
 
     @property
     def header(self) -> Item:
@@ -98,3 +98,16 @@ class Contents:
 
     def on(self, shelf: Shelf) -> list[Item]:
         return [item for item in self.items[1:] if item.shelf == shelf]
+
+
+def with_document(rows: Iterable[Item], document: Document) -> list[Item]:
+    """Tells a document's items which it is, so that none asks the database."""
+    items = list(rows)
+    for item in items:
+        Item.document.field.set_cached_value(item, document)
+    return items
+
+
+@prepared
+def _items_of(document: Slot) -> QuerySet[Item]:
+    return Item.objects.filter(document=document)

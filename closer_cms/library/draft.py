@@ -10,11 +10,11 @@ from django.db.models import Count, Q, QuerySet
 from closer_cms.core.canonical import JsonObject, compact
 from closer_cms.core.refusals import Refused, Stale
 from closer_cms.core.sources import HEADER, QUESTION
-from closer_cms.library.contents import Contents
+from closer_cms.library.contents import Contents, with_document
 from closer_cms.library.derived import derived_columns
 from closer_cms.library.edits import DeletedItem, Edit, StaleItem, Version
 from closer_cms.library.models import Document, Item, Shelf
-from closer_cms.storage.among import among
+from closer_cms.storage.prepared import Slot, prepared
 
 __all__ = ["DeletedItem", "Draft", "Edit", "StaleItem", "Version"]
 
@@ -44,7 +44,7 @@ class Draft(Contents):
     @classmethod
     def around(cls, document: Document, items: Iterable[Item]) -> Self:
         """With the header and those items."""
-        rows = Item.objects.filter(Q(document=document, position=0) | Q(pk__in=among(i.pk for i in items)))
+        rows = _header_and(document.pk, (item.pk for item in items))
         return cls(document, _own(document, rows), is_whole=False)
 
     @property
@@ -78,9 +78,8 @@ class Draft(Contents):
             return []
         found = self._items
         if not self.is_whole:
-            # Told the document too, SQLite would walk through it rather than use the index of keys.
-            rows = Item.objects.all() if column == "key" else self.document.items.all()
-            stored = self._adopt(_own(self.document, rows.filter(**{f"{column}__in": among(values)})))
+            rows = _with_keys(values) if column == "key" else _with_repeat_keys(self.document.pk, values)
+            stored = self._adopt(_own(self.document, rows))
             found = list(
                 {id(item): item for item in [*stored, *(e.item for e in self._touched.values())]}.values()
             )
@@ -219,10 +218,22 @@ class Draft(Contents):
         vars(item).update(derived_columns(self.format, item.kind, item.content))
 
 
-def _own(document: Document, rows: QuerySet[Item]) -> list[Item]:
-    own = sorted(
-        (row for row in rows.order_by() if row.document_id == document.pk), key=lambda row: row.position
-    )
-    for row in own:
-        row.document = document
-    return own
+@prepared
+def _header_and(document: Slot, items: Slot) -> QuerySet[Item]:
+    return Item.objects.filter(Q(document=document, position=0) | Q(pk__in=items)).order_by()
+
+
+@prepared
+def _with_keys(keys: Slot) -> QuerySet[Item]:
+    """In any document: told which, SQLite would walk through it rather than use the index of keys."""
+    return Item.objects.filter(key__in=keys).order_by()
+
+
+@prepared
+def _with_repeat_keys(document: Slot, keys: Slot) -> QuerySet[Item]:
+    return Item.objects.filter(document=document, repeat_key__in=keys).order_by()
+
+
+def _own(document: Document, rows: Iterable[Item]) -> list[Item]:
+    own = sorted((row for row in rows if row.document_id == document.pk), key=lambda row: row.position)
+    return with_document(own, document)

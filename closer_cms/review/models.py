@@ -1,7 +1,7 @@
 """What review stores: verdicts, batches, suggested wordings, waivers and the team's own reasons."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
 
 from django.contrib.auth.models import User
@@ -97,7 +97,13 @@ class Verdict(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["item"], condition=Q(is_mark=True), name="marks_by_item")]
+        # With these, finding the open marks reads no verdict's row.
+        indexes = [
+            models.Index(fields=["item"], condition=Q(withdrawn_at=None), name="standing_verdicts"),
+            models.Index(
+                fields=["item"], condition=Q(withdrawn_at=None, is_mark=True), name="standing_marks"
+            ),
+        ]
 
     def __str__(self) -> str:
         return "Mark" if self.is_mark else "Approval"
@@ -202,18 +208,6 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.pk}"
-
-
-@cache
-def current_entries() -> EntryQuerySet:
-    """For narrowing only. Building this query takes longer than running it, and every verdict needs it."""
-    return Entry.objects.current().order_by()
-
-
-@cache
-def entries_to_judge() -> EntryQuerySet:
-    """Built once, as `current_entries` is."""
-    return Entry.objects.to_judge()
 
 
 class SuggestionQuerySet(models.QuerySet["Suggestion"]):

@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 
+from django.db.models import QuerySet
+
 from closer_cms.accounts.roles import Actor
 from closer_cms.library.draft import Draft
 from closer_cms.library.models import DELETION_HASH, Item, Revision
-from closer_cms.review.models import Verdict
-from closer_cms.storage.among import among
+from closer_cms.review.state import verdicts_on
+from closer_cms.storage.prepared import Slot, prepared
 
 
 def note_writers(actor: Actor, draft: Draft, edited: list[tuple[Item, str]], **_: object) -> None:
     """An approval starts the writers afresh, unless a later mark has overruled it."""
-    verdicts = Verdict.objects.standing().filter(item__in=among(item.pk for item, _ in edited if item.pk))
     approved: defaultdict[int, set[str]] = defaultdict(set)
     ever_approved = set()
-    for pk, words_hash, is_mark in verdicts.values_list("item", "words_hash", "is_mark"):
+    for _verdict, pk, words_hash, is_mark in verdicts_on(item.pk for item, _ in edited if item.pk):
         if is_mark:
             approved[pk].clear()
         else:
@@ -35,7 +36,11 @@ def note_writers(actor: Actor, draft: Draft, edited: list[tuple[Item, str]], **_
 def _writers_of(hashes: set[str]) -> defaultdict[str, list[int]]:
     """Words stay their writers' own, also when somebody restores them or imports them under another id."""
     writers: defaultdict[str, list[int]] = defaultdict(list)
-    revisions = Revision.objects.filter(words_hash__in=among(hashes)).order_by("pk")
-    for words_hash, earlier in revisions.values_list("words_hash", "writers"):
+    for words_hash, earlier in _revisions_with(hashes):
         writers[words_hash] += earlier
     return writers
+
+
+@prepared
+def _revisions_with(hashes: Slot) -> QuerySet[Revision, tuple[str, list[int]]]:
+    return Revision.objects.filter(words_hash__in=hashes).order_by("pk").values_list("words_hash", "writers")

@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.expressions import Combinable
 
 from closer_cms.library.contents import Contents
 from closer_cms.library.models import DELETION_HASH, Item
-from closer_cms.review.models import Entry, EntryQuerySet, Verdict
+from closer_cms.review.models import Entry, Verdict
 from closer_cms.storage.among import among
+from closer_cms.storage.prepared import Slot, prepared
+
+Given = tuple[int, int, str, bool]
+"""A verdict's primary key, item and `words_hash`, and whether it is a mark."""
 
 
 class State(models.TextChoices):
@@ -63,33 +65,27 @@ class Review:
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "Review":
-        keys = among(item.pk for item in items)
-        verdicts = Verdict.objects.standing().filter(item__in=keys)
-        return cls._read(verdicts, Entry.objects.filter(item__in=keys))
+        keys = [item.pk for item in items]
+        return cls._from(verdicts_on(keys), _waiting(keys))
 
     @classmethod
     def of_documents(cls, *keys: int) -> "Review":
-        verdicts = Verdict.objects.standing().filter(item__document__in=among(keys))
-        return cls._read(verdicts, Entry.objects.filter(batch__document__in=among(keys)))
+        return cls._from(_verdicts_in(keys), _waiting_in(keys))
 
     @classmethod
-    def _read(cls, verdicts: QuerySet[Verdict], entries: EntryQuerySet) -> "Review":
-        runs: dict[int, list[Any]] = {}
-        for verdict in verdicts.values_list("pk", "item", "words_hash", "is_mark", named=True):
-            run = runs.setdefault(verdict.item, [])
-            if run and run[-1].is_mark != verdict.is_mark:
-                run.clear()  # overruled
-            run.append(verdict)
+    def _from(cls, verdicts: Iterable[Given], waiting: Iterable[tuple[int, int]]) -> "Review":
+        runs: dict[tuple[int, bool], list[Given]] = {}
+        for verdict in verdicts:
+            _, item, _, is_mark = verdict
+            runs.pop((item, not is_mark), None)  # overruled
+            runs.setdefault((item, is_mark), []).append(verdict)
         holding = [verdict for run in runs.values() for verdict in run]
         marks: dict[int, list[Verdict]] = {}
-        marked = [verdict.pk for verdict in holding if verdict.is_mark]
+        marked = [pk for pk, _, _, is_mark in holding if is_mark]
         for mark in Verdict.objects.filter(pk__in=among(marked)) if marked else ():
             marks.setdefault(mark.item_id, []).append(mark)
-        return cls(
-            Approvals({(v.item, v.words_hash): v.pk for v in holding if not v.is_mark}),
-            marks,
-            dict(entries.waiting().values_list("item", "batch")),
-        )
+        approvals = {(item, words_hash): pk for pk, item, words_hash, is_mark in holding if not is_mark}
+        return cls(Approvals(approvals), marks, dict(waiting))
 
     @cached_property
     def patched(self) -> set[int]:
@@ -100,9 +96,12 @@ class Review:
     def approval_of(self, item: Item) -> Verdict | None:
         return self.approvals.get((item.pk, item.words_hash))
 
+    def is_approved(self, item: Item) -> bool:
+        return (item.pk, item.words_hash) in self.approvals
+
     def is_cleared(self, item: Item) -> bool:
         """Whether these words may ship. Shipped words ship again, marked or not."""
-        return item.has_shipped_words or (item.pk, item.words_hash) in self.approvals
+        return item.has_shipped_words or self.is_approved(item)
 
     def state_of(self, item: Item) -> State:
         if item.pk in self.waiting:
@@ -111,24 +110,51 @@ class Review:
             return State.MARKED
         if item.has_shipped_words:
             return State.SHIPPED
-        return State.APPROVED if (item.pk, item.words_hash) in self.approvals else State.DRAFT
+        return State.APPROVED if self.is_approved(item) else State.DRAFT
+
+
+@prepared
+def verdicts_on(items: Slot) -> QuerySet[Verdict, Given]:
+    """Those that stand, oldest first."""
+    return _as_given(Verdict.objects.standing().filter(item__in=items))
+
+
+@prepared
+def _verdicts_in(documents: Slot) -> QuerySet[Verdict, Given]:
+    return _as_given(Verdict.objects.standing().filter(item__document__in=documents))
+
+
+def _as_given(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict, Given]:
+    return verdicts.values_list("pk", "item", "words_hash", "is_mark")
+
+
+@prepared
+def _waiting(items: Slot) -> QuerySet[Entry, tuple[int, int]]:
+    return Entry.objects.filter(item__in=items).waiting().values_list("item", "batch")
+
+
+@prepared
+def _waiting_in(documents: Slot) -> QuerySet[Entry, tuple[int, int]]:
+    return Entry.objects.filter(batch__document__in=documents).waiting().values_list("item", "batch")
 
 
 def in_state(items: QuerySet[Item], state: str) -> QuerySet[Item]:
     """Those of the items for which `Review.state_of` gives this state, chosen by the database."""
     waiting = Q(pk__in=Entry.objects.waiting().values("item"))
-    marked = Q(pk__in=Verdict.objects.binding_marks().values("item"))
     shipped = Q(shipped_hash=F("words_hash")) & ~Q(shipped_hash="")
     approvals = Verdict.objects.approvals().not_overruled()
     approved = Exists(approvals.filter(item=OuterRef("pk"), words_hash=OuterRef("words_hash")))
-    conditions: dict[State, list[Q | Combinable]] = {
-        State.WAITING: [waiting],
-        State.MARKED: [marked, ~waiting],
-        State.SHIPPED: [shipped, ~waiting, ~marked],
-        State.APPROVED: [~shipped, ~waiting, approved],
-        State.DRAFT: [~shipped, ~waiting, ~marked, ~approved],
-    }
-    return items.filter(*conditions[State(state)])
+    if state == State.WAITING:
+        return items.filter(waiting)
+    if state == State.APPROVED:
+        return items.filter(~shipped, ~waiting, approved)
+    # Read here: as a subquery, a list's count and its page would each go through all the marks.
+    marked = Q(pk__in=among(Verdict.objects.binding_marks().order_by().values_list("item", flat=True)))
+    if state == State.MARKED:
+        return items.filter(marked, ~waiting)
+    if state == State.SHIPPED:
+        return items.filter(shipped, ~waiting, ~marked)
+    return items.filter(~shipped, ~waiting, ~marked, ~approved)
 
 
 def marked_for(items: QuerySet[Item], reason: str) -> QuerySet[Item]:
@@ -157,26 +183,22 @@ class Progress:
     @cached_property
     def counts(self) -> dict[State, int]:
         """With the header as one."""
-        return self._count(to_be_cleared(self.contents))
+        return _counted(state for _, state in self._states)
 
     @cached_property
     def question_counts(self) -> dict[State, int]:
-        return self._count(item for item in to_be_cleared(self.contents) if not item.is_header)
+        return _counted(state for item, state in self._states if not item.is_header)
 
     @property
     def header_state(self) -> State:
         return self.review.state_of(self.contents.header)
 
-    def _count(self, items: Iterable[Item]) -> dict[State, int]:
-        counts = Counter(map(self.review.state_of, items))
-        return {state: counts[state] for state in reversed(State) if counts[state]}
-
     @cached_property
     def uncleared(self) -> dict[State, list[Item]]:
         by_state: dict[State, list[Item]] = {}
-        for item in to_be_cleared(self.contents):
+        for item, state in self._states:
             if not self.review.is_cleared(item):
-                by_state.setdefault(self.review.state_of(item), []).append(item)
+                by_state.setdefault(state, []).append(item)
         return by_state
 
     @cached_property
@@ -187,10 +209,19 @@ class Progress:
         """
         return [
             item
-            for item in to_be_cleared(self.contents)
-            if (state := self.review.state_of(item)) is State.DRAFT
+            for item, state in self._states
+            if state is State.DRAFT
             or (
                 state is State.MARKED
                 and (item.pk in self.review.patched or self.contents.format.reviewed_whole)
             )
         ]
+
+    @cached_property
+    def _states(self) -> list[tuple[Item, State]]:
+        return [(item, self.review.state_of(item)) for item in to_be_cleared(self.contents)]
+
+
+def _counted(states: Iterable[State]) -> dict[State, int]:
+    counts = Counter(states)
+    return {state: counts[state] for state in reversed(State) if counts[state]}

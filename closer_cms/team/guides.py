@@ -1,15 +1,21 @@
 """Reads the team's own guides."""
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from closer_cms.library.models import Document
+from closer_cms.storage.prepared import Slot, prepared
 from closer_cms.team.models import Guide
 
 
 def guides_for(document: Document | None) -> list[Guide]:
     """The library's guide, then the document's own: those of the two that are written."""
-    guides = Guide.objects.filter(Q(document=None) | Q(document=document))
-    return list(guides.order_by(F("document").asc(nulls_first=True)))
+    return _guides_for([document.pk] if document else [])
+
+
+@prepared
+def _guides_for(documents: Slot) -> QuerySet[Guide]:
+    guides = Guide.objects.filter(Q(document=None) | Q(document__in=documents))
+    return guides.order_by(F("document").asc(nulls_first=True))
 
 
 def guide_text(document: Document | None) -> str:

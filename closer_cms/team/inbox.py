@@ -13,6 +13,7 @@ from closer_cms.accounts.roles import name_of
 from closer_cms.core.values import counted, quoted
 from closer_cms.library.models import Document
 from closer_cms.review.queue import to_fix_url
+from closer_cms.storage.prepared import Slot, prepared
 from closer_cms.team.models import Notice
 from closer_cms.team.work import Work
 
@@ -95,6 +96,10 @@ def lines_of(topics: Iterable[dict[str, Any]]) -> list[Line]:
 
 def unread_count(person: User) -> int:
     """Of lines, not of notices. Every page asks, so it stops counting just past `MOST_COUNTED`."""
-    return (
-        Notice.objects.unread().filter(person=person).values("topic").distinct()[: MOST_COUNTED + 1].count()
-    )
+    return len(_unread_topics(person.pk))
+
+
+@prepared
+def _unread_topics(person: Slot) -> QuerySet[Notice, str]:
+    unread = Notice.objects.unread().filter(person=person).order_by()
+    return unread.values_list("topic", flat=True).distinct()[: MOST_COUNTED + 1]

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from closer_cms.accounts.roles import Role
@@ -15,6 +16,7 @@ from closer_cms.events.models import Event
 from closer_cms.library.models import Item
 from closer_cms.review.models import Entry, Suggestion
 from closer_cms.storage.among import among
+from closer_cms.storage.prepared import Slot, prepared
 from closer_cms.team.members import members
 from closer_cms.team.models import Comment, Notice
 from closer_cms.team.telling.mail import end_sitting, note_for_mail
@@ -51,17 +53,22 @@ def _tell(
 
 def _to_writers(kind: Kind, event: Event, **fields: Any) -> Iterator[Notice]:
     """Those who wrote the words, and whoever sent the batch. What needs doing also goes to the owner."""
-    keys, batch = among(event.details["items"]), event.details["batch"]
+    keys, batch = event.details["items"], event.details["batch"]
     rows: list[tuple[int, list[int], int | None]]
     if batch:
-        entries = Entry.objects.filter(batch=batch, item__in=keys).order_by()
-        rows = list(entries.values_list("item", "item__writers", "batch__author"))
+        rows = _writers_and_sender(batch, keys)
     else:
-        rows = [(*row, None) for row in Item.objects.filter(pk__in=keys).values_list("pk", "writers")]
+        rows = [(*row, None) for row in Item.objects.filter(pk__in=among(keys)).values_list("pk", "writers")]
     owners = [] if kind is Kind.APPROVED else owners_of(event.document_id)
     for item, writers, sender in rows:
         people = [*writers, sender, *owners]
         yield from _tell(event, people, kind, (event.document_id, batch), item_id=item, **fields)
+
+
+@prepared
+def _writers_and_sender(batch: Slot, items: Slot) -> QuerySet[Entry, tuple[int, list[int], int | None]]:
+    entries = Entry.objects.filter(batch=batch, item__in=items).order_by()
+    return entries.values_list("item", "item__writers", "batch__author")
 
 
 def _of_suggestion(event: Event) -> Iterator[Notice]:

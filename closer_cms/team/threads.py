@@ -1,4 +1,4 @@
-"""Reads threads, in two queries however many there are."""
+"""Reads threads, in one query however many there are."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, QuerySet
 
 from closer_cms.library.models import Item, Shelf
-from closer_cms.storage.among import among
+from closer_cms.storage.prepared import Slot, prepared
 from closer_cms.team.models import Comment, Thread
 
 Threads = dict[Thread, list[Comment]]
@@ -14,13 +14,16 @@ Threads = dict[Thread, list[Comment]]
 
 def threads_on(items: Iterable[Item]) -> defaultdict[int, Threads]:
     """By item, oldest first."""
-    comments = Comment.objects.filter(thread__item__in=among(item.pk for item in items))
     by_item: defaultdict[int, Threads] = defaultdict(dict)
-    if not comments.exists():  # the usual case, at a fraction of the cost of the joins
-        return by_item
-    for comment in comments.select_related("author", "thread__resolved_by", "thread__mark__reviewer"):
+    for comment in _comments_on(item.pk for item in items):
         by_item[comment.thread.item_id].setdefault(comment.thread, []).append(comment)
     return by_item
+
+
+@prepared
+def _comments_on(items: Slot) -> QuerySet[Comment]:
+    comments = Comment.objects.filter(thread__item__in=items)
+    return comments.select_related("author", "thread__resolved_by", "thread__mark__reviewer")
 
 
 def last_words() -> QuerySet[Comment]:

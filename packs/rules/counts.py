@@ -90,10 +90,23 @@ def _overruns(found: Sequence[Tally]) -> list[Finding]:
 
 def shortfalls(questions: Sequence[JsonObject], plan: Plan) -> list[Finding]:
     """What a draft may lack and a release may not."""
-    found = [tally.finding() for tally in tallies(questions, plan) if tally.is_short]
-    if plan.daily and not is_wildcard_pool(wildcards := sum(map(is_wildcard, questions))):
-        found.append(wildcard_pool_finding(wildcards).under("questions"))
-    return found
+    return _shortfalls(tallies(questions, plan))
+
+
+def _shortfalls(found: Sequence[Tally]) -> list[Finding]:
+    odd_pools = (
+        each.count for each in found if each.name == "wildcards" and not is_wildcard_pool(each.count)
+    )
+    return [
+        *(tally.finding() for tally in found if tally.is_short),
+        *(wildcard_pool_finding(count).under("questions") for count in odd_pools),
+    ]
+
+
+def check_counts(counts: Counter[str], plan: Plan) -> list[Finding]:
+    """Both `overruns` and `shortfalls`, from how many questions have each `count_key`."""
+    found = tallies_of(counts, plan)
+    return [*_overruns(found), *_shortfalls(found)]
 
 
 def new_overruns(

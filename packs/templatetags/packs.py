@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
+from django.template.loader import render_to_string
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from closer_cms.core.caching import cached_by_content
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.values import as_list, as_object, as_text, is_whole
 from packs.rules.header import header_words
@@ -31,9 +33,14 @@ def words_of_header(header: JsonObject) -> list[tuple[str, Any]]:
     return list(header_words(header).items())
 
 
-@register.inclusion_tag("packs/phone.html")
-def phone(question: JsonObject) -> dict[str, Any]:
+@register.simple_tag
+@cached_by_content
+def phone(question: JsonObject) -> SafeString:
     """A question as a couple would see it, and below it whatever else a verdict on it covers."""
+    return render_to_string("packs/phone.html", on_the_phone(question))
+
+
+def on_the_phone(question: JsonObject) -> dict[str, Any]:
     kind, text = as_text(question.get("type")), as_text(question.get("text"))
     part = TYPE_PART.get(kind)
     options = map(as_object, as_list(question.get("options") if part == "options" else None))

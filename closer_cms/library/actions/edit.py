@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from closer_cms.accounts.roles import Actor, Role
@@ -21,6 +22,7 @@ from closer_cms.library.identity import check_identity
 from closer_cms.library.models import Change, Document, Item, Revision
 from closer_cms.library.signals import storing
 from closer_cms.storage.lock import library_lock
+from closer_cms.storage.prepared import Slot, prepared
 
 
 @contextmanager
@@ -83,8 +85,13 @@ def _drafting(
 def _read(document: Document, only: Iterable[Item] | None = None) -> Draft:
     if document.pk is None:
         return Draft(document, [])
-    document = Document.objects.get(pk=document.pk)
+    [document] = _stored_now(document.pk)
     return Draft.of(document) if only is None else Draft.around(document, only)
+
+
+@prepared
+def _stored_now(document: Slot) -> QuerySet[Document]:
+    return Document.objects.filter(pk=document)
 
 
 def _judge(actor: Actor, draft: Draft, faults: Iterable[Finding]) -> None:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from closer_cms.accounts.roles import Actor
 from closer_cms.events.models import Event
 from closer_cms.events.record import record
 from closer_cms.library.models import Document
-from closer_cms.review.models import Batch, Entry, Verdict, entries_to_judge
-from closer_cms.storage.among import among
+from closer_cms.review.models import Batch, Entry, Verdict
+from closer_cms.storage.prepared import Slot, prepared
 
 
 def settle_entries(verdicts: list[Verdict], batch: Batch | None) -> set[int]:
@@ -19,7 +21,7 @@ def settle_entries(verdicts: list[Verdict], batch: Batch | None) -> set[int]:
     given = {verdict.item_id: verdict.pk for verdict in verdicts}
     entries = [
         entry
-        for entry in Entry.objects.filter(item__in=among(given)).order_by()
+        for entry in _entries_of(given)
         if not entry.verdict_id or (batch and entry.batch_id == batch.pk)
     ]
     waited_in = {entry.batch_id for entry in entries if not entry.verdict_id}
@@ -52,8 +54,28 @@ def give(actor: Actor, verdicts: list[Verdict], batch: Batch | None) -> None:
 def note_finished(actor: Actor, batch_keys: Iterable[int]) -> None:
     """A batch finishes once: when for the first time nothing in it is left to judge."""
     for pk in batch_keys:
-        if not entries_to_judge().filter(batch=pk).exists():
-            document = Document.objects.get(batches=pk)
-            earlier = Event.objects.filter(kind="batch.finished", document_id=document.pk, details__batch=pk)
-            if not earlier.exists():
+        if not _first_to_judge(pk):
+            [document] = _document_of(pk)
+            if pk not in _finished_batches(document.pk):
                 record(actor, "batch.finished", document=document, batch=pk)
+
+
+@prepared
+def _entries_of(items: Slot) -> QuerySet[Entry]:
+    return Entry.objects.filter(item__in=items).order_by()
+
+
+@prepared
+def _first_to_judge(batch: Slot) -> QuerySet[Entry]:
+    return Entry.objects.to_judge().filter(batch=batch)[:1]
+
+
+@prepared
+def _document_of(batch: Slot) -> QuerySet[Document]:
+    return Document.objects.filter(batches=batch)
+
+
+@prepared
+def _finished_batches(document: Slot) -> QuerySet[Event, int]:
+    finishes = Event.objects.filter(kind="batch.finished", document_id=document)
+    return finishes.values_list("details__batch", flat=True)

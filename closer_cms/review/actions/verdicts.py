@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from closer_cms.accounts.roles import Actor, Role
@@ -17,11 +18,11 @@ from closer_cms.events.record import record
 from closer_cms.library.formats import format_for
 from closer_cms.library.models import DELETION_HASH, Document, Item
 from closer_cms.review.actions.recording import give
-from closer_cms.review.models import Batch, Scope, Verdict, current_entries
+from closer_cms.review.models import Batch, Entry, Scope, Verdict
 from closer_cms.review.permission import OWN_WORDS, barred, own_words
 from closer_cms.review.reasons import Reasons, reasons_of_format
-from closer_cms.storage.among import among
 from closer_cms.storage.lock import library_lock
+from closer_cms.storage.prepared import Slot, prepared
 
 CHANGED = (
     "This changed after it was shown to you, so your verdict was not saved. Reload to see the new words."
@@ -78,14 +79,13 @@ def approve_each(actor: Actor, batch: Batch, shown: Sequence[Seen], *, overrule:
     actor.require(Role.REVIEWER, "approve")
     outcome, keys = Outcome(), [seen.item_id for seen in shown]
     with library_lock():
-        found = current_entries().filter(batch=batch, item__in=among(keys)).select_related("item")
-        entries = {entry.item_id: entry for entry in found}
-        for entry in found:
+        entries = {entry.item_id: entry for entry in _current_entries(batch.pk, keys)}
+        for entry in entries.values():
             entry.item.document = batch.document
         latest = latest_verdicts(keys)
         own = own_words(actor, [entry.item for entry in entries.values()])
         format = format_for(batch.document)
-        header = Item.objects.values_list("content", flat=True).get(document=batch.document, position=0)
+        header = batch.document.read_header().content
         strays = Item.objects.select_related("document").in_bulk(set(keys) - entries.keys())
         for pk, seen in {seen.item_id: seen for seen in shown}.items():
             try:
@@ -159,8 +159,17 @@ def as_seen(item: Item | None, seen: Seen, document: Document | None = None) -> 
 
 def latest_verdicts(item_keys: Sequence[int]) -> dict[int, Verdict]:
     """Each item's last verdict that stands. If that is a mark, it is open."""
-    verdicts = Verdict.objects.standing().filter(item__in=among(item_keys))
-    return {verdict.item_id: verdict for verdict in verdicts}
+    return {verdict.item_id: verdict for verdict in _standing_on(item_keys)}
+
+
+@prepared
+def _standing_on(items: Slot) -> QuerySet[Verdict]:
+    return Verdict.objects.standing().filter(item__in=items)
+
+
+@prepared
+def _current_entries(batch: Slot, items: Slot) -> QuerySet[Entry]:
+    return Entry.objects.current().filter(batch=batch, item__in=items).select_related("item").order_by()
 
 
 def check_objection(item: Item, objection: Objection, reasons: Reasons | None = None) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from django.db.models import QuerySet
+
 from closer_cms.accounts.roles import Actor
 from closer_cms.core.canonical import JsonObject
 from closer_cms.library.contents import Contents, Fault
@@ -16,6 +18,7 @@ from closer_cms.review.models import Suggestion, Verdict
 from closer_cms.review.permission import barred
 from closer_cms.review.state import Review
 from closer_cms.storage.among import among
+from closer_cms.storage.prepared import Slot, prepared
 
 
 @dataclass
@@ -97,7 +100,7 @@ def cards_for(
                 item,
                 findings[item],
                 review.marks.get(item.pk, []),
-                is_approved=review.approval_of(item) is not None,
+                is_approved=review.is_approved(item),
                 is_own=item.pk in own,
                 before=before.get(item.pk),
                 replaced=replaced,
@@ -121,14 +124,16 @@ def _forerunners(item: Item, unused: Mapping[int, Item]) -> list[Item]:
 
 
 def _suggestions_on(items: Sequence[Item]) -> dict[tuple[int, str], list[Suggestion]]:
-    shown = Suggestion.objects.filter(
-        item__in=among(item.pk for item in items),
-        status__in=[Suggestion.Status.OPEN, Suggestion.Status.DECLINED],
-    )
     found = defaultdict(list)
-    for suggestion in shown.select_related("author", "answered_by"):
+    for suggestion in _open_or_declined(item.pk for item in items):
         found[suggestion.item_id, suggestion.words_hash].append(suggestion)
     return found
+
+
+@prepared
+def _open_or_declined(items: Slot) -> QuerySet[Suggestion]:
+    shown = [Suggestion.Status.OPEN, Suggestion.Status.DECLINED]
+    return Suggestion.objects.filter(item__in=items, status__in=shown).select_related("author", "answered_by")
 
 
 def _last_seen(items: Sequence[Item], since: datetime, *, approved_only: bool) -> dict[int, JsonObject]:

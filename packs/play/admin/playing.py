@@ -18,7 +18,7 @@ from packs.play.rules.fortnight import sample_fortnight
 from packs.rules.header import plan_of
 from packs.rules.questions import DAY_TAGS, day_of, words_of
 from packs.rules.themes import THEMES, day_and_theme
-from packs.templatetags.packs import phone
+from packs.templatetags.packs import on_the_phone
 
 END = "end"
 DAYS = [(day, day_and_theme(day)) for day in DAY_TAGS]
@@ -91,7 +91,7 @@ class PlayPage(GamePage):
 
 def _answerable(turn: Turn) -> dict[str, Any]:
     """The card's parts, with something to press wherever the card only sketches it."""
-    parts, longest = phone(turn.content), as_object(turn.content.get("answer")).get("max_length")
+    parts, longest = on_the_phone(turn.content), as_object(turn.content.get("answer")).get("max_length")
     if parts["type"] == "this_or_that" and not parts["choices"]:
         parts["choices"] = ["The first", "The second"]
     return parts | {"max_length": longest if is_whole(longest) else None, "slides": "…" in parts["steps"]}
