@@ -27,6 +27,7 @@ UNKNOWN_FORMAT = RULES.error(
     "file.unknown-format", "The file is JSON, but no pack, questionnaire or decision set."
 )
 GUESSED_ENCODING = RULES.warning("file.encoding", "The file is not Unicode, so its encoding is a guess.")
+GARBLED = RULES.warning("content.garbled", "A text was read in the wrong encoding somewhere on its way here.")
 
 CODE_PAGES = {
     "cp1252": "Windows-1252 (Western European)",

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 
+from closer_cms.core.garbling import garbled_within
 from closer_cms.core.values import counted
 from closer_cms.library.contents import Contents, Fault
 from closer_cms.library.format import Format
@@ -21,6 +22,10 @@ class FormatWithCases(Format):
     @abstractmethod
     def assurance(self, contents: Contents) -> str:
         """What the rules have made sure of in a document with no error."""
+
+    def hints(self, contents: Contents) -> list[Fault]:
+        items = [contents.header, *contents.live]
+        return [fault for item in items for fault in Fault.on(item, garbled_within(item.content))]
 
     def reruns(self, contents: Contents) -> list[Rerun]:
         cases = list(SavedCase.objects.filter(document=contents.document).select_related("document"))

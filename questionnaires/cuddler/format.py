@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from closer_cms.core.canonical import Json, JsonObject, to_bytes
 from closer_cms.core.diff import Difference, respelling
 from closer_cms.core.findings import Finding, Place
+from closer_cms.core.garbling import garbled_within
 from closer_cms.core.refusals import Refused
 from closer_cms.core.sources import HEADER, QUESTION, Parts, Source, Summary
 from closer_cms.core.values import as_list, as_object, as_text, quoted
@@ -67,6 +68,7 @@ class CuddlerFormat(FormatWithCases):
 
     def check_file(self, source: Source) -> Iterator[Finding]:
         yield from check(source.data)
+        yield from garbled_within(source.data)
         if source.workflow is not None:
             yield from check_manifest(source.data, source.workflow)
 

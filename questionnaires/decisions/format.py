@@ -1,6 +1,7 @@
 """Decision sets, as the library sees them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
@@ -9,6 +10,7 @@ from closer_cms.accounts.roles import Actor
 from closer_cms.core.canonical import Json, JsonObject, KeyOrder, compact, to_bytes
 from closer_cms.core.diff import Difference, in_words, respelling
 from closer_cms.core.findings import Finding, errors
+from closer_cms.core.garbling import garbled_within
 from closer_cms.core.sources import HEADER, Parts, Source, Summary
 from closer_cms.core.values import as_object
 from closer_cms.library.contents import Contents, Fault
@@ -60,7 +62,7 @@ class DecisionsFormat(FormatWithCases):
         return near_miss(data)
 
     def check_file(self, source: Source) -> Iterable[Finding]:
-        return check_source(source)
+        return chain(check_source(source), garbled_within(source.data))
 
     def canonical(self, data: Json) -> Json:
         if rules_file.is_rules_file(data):

@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from closer_cms.accounts.roles import Role, actor_of
+from closer_cms.core import reading
 from closer_cms.core.sources import QUESTION
 from closer_cms.core.writing import zipped
 from closer_cms.library.actions.restore import delete_document
@@ -123,7 +124,7 @@ class DocumentPage(DocumentMixin, Page):
         return ""
 
     def by_rule(self, faults: list[Fault]) -> list[RuleGroup]:
-        books = format_for(self.document).rule_books
+        books = [reading.RULES, *format_for(self.document).rule_books]
         descriptions = {rule.id: rule.description.replace("`", "") for book in books for rule in book.rules}
         grouped = defaultdict(list)
         for fault in faults:

@@ -2,12 +2,13 @@
 
 from collections.abc import Container, Mapping, Sequence
 
+from closer_cms.core.caching import cached_by_content
 from closer_cms.core.canonical import JsonObject
 from closer_cms.core.findings import Finding
+from closer_cms.core.garbling import garbled
 from closer_cms.core.values import as_text
 from packs.rules.hints.alone import hints_on
 from packs.rules.hints.book import RULES
-from packs.rules.hints.garbled import garbled
 from packs.rules.hints.prompts import Prompt
 from packs.rules.hints.together import hints_across, hints_between
 from packs.rules.hints.wording import TextPair
@@ -22,6 +23,9 @@ __all__ = [
     "pack_hints",
     "question_hints",
 ]
+
+
+_read = cached_by_content(Prompt.read)
 
 
 def header_hints(header: JsonObject) -> list[Finding]:
@@ -45,7 +49,7 @@ def pack_hints(
 
     `dismissed` holds the pairs of texts that somebody has found not to be duplicates.
     """
-    prompts = [Prompt.read(question, daily) for question in questions]
+    prompts = [_read(question, daily) for question in questions]
     found = [hint.under(index) for index, prompt in enumerate(prompts) for hint in hints_on(prompt, words)]
     return sorted([*found, *hints_between(prompts, dismissed)], key=lambda hint: hint.place[0])
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import combinations
 
 from closer_cms.core.findings import Finding, Place
+from closer_cms.core.garbling import garbled
 from closer_cms.core.values import quoted
 from packs.rules.hints import book
-from packs.rules.hints.garbled import garbled
 from packs.rules.hints.prompts import Prompt
 from packs.rules.hints.wording import stem
 from packs.rules.hints.words import WordLists, phrase_in, words_in

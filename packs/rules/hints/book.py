@@ -1,6 +1,7 @@
 """The ids and descriptions of the content hints."""
 
 from closer_cms.core.findings import RuleBook
+from closer_cms.core.reading import GARBLED
 
 RULES = RuleBook("Content hints")
 
@@ -19,7 +20,6 @@ REPEATED_OPENER = RULES.warning(
     "content.repeated-opener", "Too many questions of a pack, or of one weekday, begin with the same words."
 )
 NEAR_DUPLICATE = RULES.warning("content.near-duplicate", "Two questions are worded almost alike.")
-GARBLED = RULES.warning("content.garbled", "A text was read in the wrong encoding somewhere on its way here.")
 TEAM_WORDS = RULES.warning("content.team-words", "A text has a phrase from one of the team's own word lists.")
 
 LABELS = {

@@ -11,8 +11,6 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-import pygraphviz
-
 from closer_cms.core.findings import Finding
 from questionnaires.cuddler.rules.flow import Flow
 from questionnaires.cuddler.rules.routing import FINISH, Question, Questionnaire, Route
@@ -192,6 +190,8 @@ def _letter_width(letter: str) -> float:
 
 def _laid_out(picture: Picture) -> Picture:
     number = {box: index for index, box in enumerate(picture.boxes)}
+    import pygraphviz  # `validate` should not wait for it
+
     with _graphviz:
         graph = pygraphviz.AGraph(directed=True, strict=False, ranksep=0.3, nodesep=0.35)
         graph.node_attr.update(shape="box", fixedsize="true", label="")

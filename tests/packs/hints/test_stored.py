@@ -8,7 +8,7 @@ from tests.packs.hints.scenes import FILM, PICNIC, PICNIC_AGAIN, change, pack_of
 
 
 def test_every_hint_can_be_filtered_by():
-    assert [rule for rule, _ in hint_choices()] == [rule.id for rule in RULES.rules]
+    assert {rule for rule, _ in hint_choices()} == {"content.garbled", *(rule.id for rule in RULES.rules)}
 
 
 def test_questions_are_filtered_by_one_hint_or_any(editor):

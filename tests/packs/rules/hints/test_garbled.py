@@ -34,6 +34,7 @@ def test_sound_text_in_any_script_is_left_alone(text):
 def test_ordinary_text_does_not_load_ftfy():
     script = (
         "import sys; from packs.rules.hints import question_hints;"
-        "question_hints({'text': 'We\\u2019re in \\U0001f600'}, daily=False); sys.exit('ftfy' in sys.modules)"
+        "question_hints({'text': 'We\\u2019re at the caf\\xe9, in \\U0001f600'}, daily=False);"
+        "sys.exit('ftfy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
