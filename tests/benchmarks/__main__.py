@@ -1,15 +1,11 @@
-"""Times the product beside a plain admin, in a small library and a large one. `make bench` runs this."""
+"""`make bench` runs this: the steps beside a plain admin, then the large shapes. Give names to run only those."""
 
-import os
-import tempfile
+import subprocess
+import sys
 
-import django
+USUAL = ("plain", "review", "graphs", "preview")
 
-with tempfile.TemporaryDirectory(prefix="closer-bench-") as folder:
-    os.environ.pop("DATABASE_URL", None)
-    os.environ |= {"CLOSER_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "tests.benchmarks.settings"}
-    django.setup()
-
-    from tests.benchmarks.run import main
-
-    main()
+# Each in a process of its own, so that none finds another's database or caches.
+for name in sys.argv[1:] or USUAL:
+    subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}"], check=True)
+    print()

@@ -1,14 +1,15 @@
-"""The form's live preview in a pack of 150 and in one of 20,000. Run with `python -m tests.benchmarks.preview`."""
+"""The form's live preview in a pack of 150, and in packs of 2,000 and 20,000."""
 
 import json
 import os
 import statistics
 import tempfile
 import time
+from functools import partial
 
 import django
 
-SIZES = (150, 20_000)
+SIZES = (150, 2_000, 20_000)
 ROUNDS = 15
 GOAL = 3
 
@@ -18,6 +19,7 @@ def main():
     from django.urls import reverse
 
     from packs.admin.editor_parts import to_editor
+    from tests.benchmarks.graphs import megabytes
     from tests.benchmarks.library import worded
     from tests.benchmarks.run import signed_in
     from tests.packs.made_up import pack
@@ -51,10 +53,13 @@ def main():
         "while typing": [[milliseconds(each) for each in packs] for _ in range(ROUNDS)],
         "after a save": [[after_a_save(each, number) for each in packs] for number in range(ROUNDS)],
     }
-    print(f"| Live preview | {SIZES[0]} | {SIZES[1]:,} | Ratio (goal {GOAL}) |\n|---|---|---|---|")
+    sizes = " | ".join(f"{size:,}" for size in SIZES)
+    print(f"| Live preview | {sizes} | Last to first (goal {GOAL}) |\n|---|---|---|---|---|")
     for name, rounds in timings.items():
-        small, large = map(statistics.median, zip(*rounds, strict=True))
-        print(f"| {name} | {small:.0f} ms | {large:.0f} ms | {large / small:.1f} |")
+        costs = list(map(statistics.median, zip(*rounds, strict=True)))
+        print(f"| {name} | {' | '.join(f'{cost:.0f} ms' for cost in costs)} | {costs[-1] / costs[0]:.1f} |")
+    peaks = (megabytes(partial(after_a_save, each, ROUNDS)) for each in packs)
+    print(f"| peak memory of a save and a preview | {' | '.join(f'{peak:.1f} MB' for peak in peaks)} | |")
 
 
 if __name__ == "__main__":

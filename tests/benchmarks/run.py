@@ -117,7 +117,10 @@ def compare_pack_sizes(watch, steps):
 def compare_start_ups(watch):
     sample = files("packs") / "samples" / "date_night.json"
     commands = {"validate": ["manage.py", "validate", str(sample)], "bare": ["-c", BARE_ADMIN]}
-    variables = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    # Both start from bytecode, as an installation does after its first run.
+    unset = ("DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE")
+    variables = {name: value for name, value in os.environ.items() if name not in unset}
+    variables["PYTHONPYCACHEPREFIX"] = str(settings.DATA_DIR / "bytecode")
     for _ in range(ROUNDS + 1):
         for name, arguments in commands.items():
             watch.label = name, None
