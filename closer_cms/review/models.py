@@ -97,9 +97,13 @@ class Verdict(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        # With these, finding the open marks reads no verdict's row.
+        # With these, finding which marks and approvals hold reads no verdict's row.
         indexes = [
-            models.Index(fields=["item"], condition=Q(withdrawn_at=None), name="standing_verdicts"),
+            models.Index(
+                fields=["item", "id", "is_mark", "words_hash"],
+                condition=Q(withdrawn_at=None),
+                name="standing_verdicts",
+            ),
             models.Index(
                 fields=["item"], condition=Q(withdrawn_at=None, is_mark=True), name="standing_marks"
             ),

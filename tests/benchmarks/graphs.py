@@ -1,6 +1,6 @@
 """Large decision sets and questionnaires, at a tenth of their size and in full.
 
-Run with `python -m tests.benchmarks.graphs`. Times are CPU time, and memory is the peak that Python allocates.
+Times are CPU time, and memory is the peak that Python allocates.
 """
 
 import io

@@ -1,13 +1,13 @@
-"""What the review-state filter costs among many verdicts. Run with `python -m tests.benchmarks.review`."""
+"""What the review-state filter costs among many verdicts."""
 
 import os
 import random
 import statistics
 import tempfile
-import time
-import tracemalloc
 
 import django
+
+from tests.benchmarks.graphs import cpu, megabytes, visit
 
 SIZES = (30_000, 300_000)
 VERDICTS_PER_QUESTION = 6
@@ -42,18 +42,13 @@ def grow_to(size, lead):
             submit(lead, added)
 
 
-def measure(client, url):
-    """Processor time in milliseconds, and the peak of memory in megabytes."""
-    runs = []
-    for _ in range(ROUNDS):
-        start = time.process_time()
-        assert client.get(url).status_code == 200
-        runs.append(time.process_time() - start)
-    tracemalloc.start()
-    client.get(url)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return statistics.median(runs) * 1000, peak / 2**20
+def measure(client, urls):
+    """For each, processor time in milliseconds and the peak of memory in megabytes. They take turns."""
+    jobs = [visit(client, url) for url in urls]
+    rounds = [list(map(cpu, jobs)) for _ in range(ROUNDS)]
+    return [
+        (statistics.median(runs) * 1000, megabytes(job)) for job, *runs in zip(jobs, *rounds, strict=True)
+    ]
 
 
 def main():
@@ -70,10 +65,9 @@ def main():
     print("| Verdicts | Filter | Time | Memory | Times the unfiltered list (goal 2) |\n|---|---|---|---|---|")
     for size in SIZES:
         grow_to(size, lead)
-        unfiltered, memory = measure(client, url)
+        (unfiltered, memory), *others = measure(client, [url, *(f"{url}?state={state}" for state in State)])
         print(f"| {size:,} | none | {unfiltered:.0f} ms | {memory:.1f} MB | |")
-        for state in State:
-            filtered, memory = measure(client, f"{url}?state={state}")
+        for state, (filtered, memory) in zip(State, others, strict=True):
             ratio = filtered / unfiltered
             result = f"{ratio:.2f}{', a miss' * (ratio > 2)}"
             print(f"| {size:,} | {state.label} | {filtered:.0f} ms | {memory:.1f} MB | {result} |")

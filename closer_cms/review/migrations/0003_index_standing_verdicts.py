@@ -17,7 +17,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="verdict",
             index=models.Index(
-                condition=models.Q(("withdrawn_at", None)), fields=["item"], name="standing_verdicts"
+                condition=models.Q(("withdrawn_at", None)),
+                fields=["item", "id", "is_mark", "words_hash"],
+                name="standing_verdicts",
             ),
         ),
         migrations.AddIndex(
