@@ -123,6 +123,16 @@ class TestFixed:
         client.post(reverse("review:submit", args=[approved.pk]), {"item": item.pk})
         assert state(approved) is State.WAITING
 
+    def test_a_selection_leaves_what_is_unfixed_behind_and_says_so(self, editor, reviewer, approved):
+        mark_item(reviewer, item_of(approved, KEY), "prompt_only")
+        edit(editor, approved, KEY, depth="deep")
+        other = edit(editor, approved, approved.items.exclude(key=KEY).last().key, text="Better?")
+
+        [submission] = submit_each(editor, {approved: list(approved.items.all())})
+
+        assert (submission.sent, state(approved)) == ([other], State.MARKED)
+        assert str(submission).endswith("Still to be fixed, and not sent: 1 question.")
+
 
 class TestWhatIsGone:
     def test_a_deleted_question_takes_no_verdict(self, editor, reviewer, treats, batch):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.conf import settings
 
@@ -30,12 +30,16 @@ class Submission:
     refusal: str = ""
     """Why nothing was sent, where `submit_each` passed the document over."""
 
+    unfixed: list[Item] = field(default_factory=list)
+    """Those that were left out, since what their marks asked for has not changed."""
+
     def __str__(self) -> str:
         if self.refusal:
             return self.refusal
         batches = counted(len(self.batches), "batch", "batches")
         held = f" Held back for their errors: {counted_items(self.held_back)}." if self.held_back else ""
-        return f"Sent {counted_items(self.sent)} for review in {batches}.{held}"
+        left = f" Still to be fixed, and not sent: {counted_items(self.unfixed)}." if self.unfixed else ""
+        return f"Sent {counted_items(self.sent)} for review in {batches}.{held}{left}"
 
 
 def counted_items(items: Collection[Item]) -> str:
@@ -46,8 +50,10 @@ def counted_items(items: Collection[Item]) -> str:
     return listed(filter(None, parts))
 
 
-def submit(actor: Actor, document: Document, only: Collection[Item] | None = None) -> Submission:
-    """Send what needs review. `only` picks items of a pack, and may name benched or unpatched ones."""
+def submit(
+    actor: Actor, document: Document, only: Collection[Item] | None = None, *, unfixed_too: bool = True
+) -> Submission:
+    """Send what needs review. `only` picks items of a pack: benched ones too, and those that are still to fix."""
     actor.require(Role.EDITOR, "submit for review")
     with library_lock():
         contents = Contents.of(Document.objects.get(pk=document.pk))
@@ -60,7 +66,8 @@ def submit(actor: Actor, document: Document, only: Collection[Item] | None = Non
         faulty = {fault.item for fault in found}
         sent: list[Item] = []
         held_back: list[Item] = []
-        for item in _due(contents, only):
+        due, unfixed = _due(contents, only, unfixed_too=unfixed_too)
+        for item in due:
             is_faulty = item in faulty or errors(format.own_errors(header.content, item.kind, item.content))
             (held_back if is_faulty else sent).append(item)
         if not sent:
@@ -69,17 +76,20 @@ def submit(actor: Actor, document: Document, only: Collection[Item] | None = Non
                 if held_back
                 else "Nothing here needs review: it is approved, in review already, or still to be fixed."
             )
-        return Submission(_make_batches(actor, contents, sent), sent, held_back)
+        return Submission(_make_batches(actor, contents, sent), sent, held_back, unfixed=unfixed)
 
 
 def submit_each(actor: Actor, chosen: Mapping[Document, Collection[Item]]) -> list[Submission]:
-    """One submission for each document. One that has nothing to send does not hold up the others."""
+    """One submission for each document. One that has nothing to send does not hold up the others.
+
+    A selection may be a whole list, so it is not taken as a wish to send unfixed questions again.
+    """
     actor.require(Role.EDITOR, "submit for review")
     submissions = []
     with library_lock():
         for document, items in chosen.items():
             try:
-                submissions.append(submit(actor, document, items))
+                submissions.append(submit(actor, document, items, unfixed_too=False))
             except Refused as refusal:
                 submissions.append(Submission([], [], [], f"{document}: {refusal.message}"))
         if not any(submission.sent for submission in submissions):
@@ -87,13 +97,22 @@ def submit_each(actor: Actor, chosen: Mapping[Document, Collection[Item]]) -> li
     return submissions
 
 
-def _due(contents: Contents, only: Collection[Item] | None) -> list[Item]:
+def _due(
+    contents: Contents, only: Collection[Item] | None, *, unfixed_too: bool
+) -> tuple[list[Item], list[Item]]:
+    """What to send, and those of the picked items that stay behind for being unfixed."""
     progress = Progress.of(contents)
     if only is None or contents.format.reviewed_whole:
-        return progress.unsubmitted
-    due = {item for item in contents.items if not item.is_removed} & set(only)
-    open_states = (State.DRAFT, State.MARKED)
-    return [item for item in contents.items if item in due and progress.review.state_of(item) in open_states]
+        return progress.unsubmitted, []
+    review, picked = progress.review, set(only)
+    due: list[Item] = []
+    unfixed: list[Item] = []
+    for item in contents.items:
+        state = review.state_of(item)
+        if item in picked and not item.is_removed and state in (State.DRAFT, State.MARKED):
+            goes = unfixed_too or state is State.DRAFT or item.pk in review.patched
+            (due if goes else unfixed).append(item)
+    return due, unfixed
 
 
 def _make_batches(actor: Actor, contents: Contents, items: list[Item]) -> list[Batch]:
