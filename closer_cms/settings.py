@@ -36,6 +36,8 @@ except ValueError as error:
     raise ImproperlyConfigured("CLOSER_BATCH_SIZE must be a whole number.") from error
 # A name on the Hugging Face hub, or a folder. Empty: look-alikes are found by wording only.
 MEANING_MODEL = text("CLOSER_MEANING_MODEL", "Xenova/all-MiniLM-L6-v2")
+# numpy reads this as it is imported. Our matrices are small, and its idle threads would spin on every core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 DEBUG = env.bool("CLOSER_DEBUG", False)
 # Lazy, so that commands which only read files create no data folder.
