@@ -6,8 +6,10 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from closer_cms.library.actions.edit import editing
+from tests.questionnaires.cuddler import builders
+from tests.questionnaires.decisions.sets import import_sample
 from tests.scene import sample_files
-from tests.support import PASSWORD, import_json
+from tests.support import PASSWORD, import_json, item_of
 
 
 @pytest.fixture
@@ -102,6 +104,62 @@ def test_back_in_the_grid_keeps_a_colleagues_words(page, pack, lead):
 
     expect(page.get_by_text("Not saved.", exact=True)).to_be_visible()
     assert stored(question)["text"] == "Theirs?"
+
+
+def back_and_save_over_a_colleague(page, url, label, typed, meanwhile):
+    page.goto(url)
+    box = page.get_by_label(label, exact=True)
+    box.fill(typed)
+    page.wait_for_function("text => JSON.stringify(localStorage).includes(text)", arg=typed)
+
+    leave_and_come_back(page, meanwhile)
+    expect(box).to_have_value(typed)
+    save(page)
+
+    expect(page.get_by_text("There are two versions.")).to_be_visible()
+    expect(box).to_have_value(typed)
+
+
+def test_back_keeps_a_colleagues_cuddler_option(page, editor, lead):
+    pets = builders.question("pets", "select-one", options=["cat"])
+    item = item_of(import_json(editor, builders.questionnaire(pets)), "pets")
+    theirs = [{"value": "cat", "label": "A cat"}]
+
+    back_and_save_over_a_colleague(
+        page, item.get_absolute_url(), "Label", "Cats", lambda: colleague_saves(lead, item, options=theirs)
+    )
+
+    assert stored(item)["options"] == theirs
+
+
+def test_back_keeps_a_colleagues_definition(page, editor, lead):
+    item = item_of(import_sample(editor), "refund")
+    theirs = item.content["definition"] | {"instructions": "Theirs."}
+
+    back_and_save_over_a_colleague(
+        page,
+        item.get_absolute_url(),
+        "Instructions",
+        "Mine.",
+        lambda: colleague_saves(lead, item, definition=theirs),
+    )
+
+    assert stored(item)["definition"] == theirs
+
+
+def test_back_keeps_a_colleagues_table(page, editor, lead):
+    item = item_of(import_sample(editor), "refund")
+    theirs = item.content["table"] | {"otherwise": 1}
+
+    back_and_save_over_a_colleague(
+        page,
+        f"{item.get_absolute_url()}table/",
+        "Row 2, outcome",
+        "75.5",
+        lambda: colleague_saves(lead, item, table=theirs),
+    )
+
+    assert stored(item)["table"] == theirs
 
 
 def test_a_draft_is_offered_whatever_the_query_string(page, pack):
