@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from closer_cms.core.canonical import Json, JsonObject, compact
 from closer_cms.core.findings import Place
 from closer_cms.core.values import as_list, as_object
+from closer_cms.moved import moved_to
 from packs.rules.fields import FIELDS, Field, Kind, fields_in
 from packs.rules.questions import OPTION_COUNTS, day_of, on_day
 
@@ -94,3 +95,6 @@ def put(holder: JsonObject, key: str, value: Json) -> JsonObject:
     else:
         holder[key] = value
     return holder
+
+
+__getattr__ = moved_to(TYPE_OF_PART="packs.intake.completing")

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from closer_cms.moved import moved_to
 from packs.admin import balance, grid, pack_forms, packs, proposals, questions, replace
 from packs.urls import gate, sheets
 
@@ -23,3 +24,6 @@ urlpatterns = [
     *gate.urlpatterns,
     *sheets.urlpatterns,
 ]
+
+
+__getattr__ = moved_to(SheetExtension=sheets.__name__)
