@@ -11,9 +11,11 @@ from closer_cms.core.canonical import JsonObject
 from closer_cms.core.refusals import Refused
 from closer_cms.core.values import counted
 from closer_cms.library.pages import DocumentMixin
+from closer_cms.review.state import Review
 from closer_cms.site.pages import Page, show_refusal
 from packs.actions.balance_split import balance_split, propose_split
 from packs.admin.listed import questions_url
+from packs.admin.question_rows import Row
 from packs.format import FORMAT
 from packs.rules.balance import traits_of
 from packs.rules.counts import tallies
@@ -40,8 +42,10 @@ class BalancePage(DocumentMixin, Page):
         live, plan = self.contents.live, plan_of(self.contents.header.content)
         before = [item.content for item in live]
         after = [item.content | {"access": proposal.get(item, item.facets["access"])} for item in live]
+        review = Review.of_documents(self.document.pk)
         return context | {
             "proposal": proposal,
+            "rows": [Row(item, review.state_of(item), access=access) for item, access in proposal.items()],
             "counts": list(zip(tallies(before, plan), tallies(after, plan), strict=True)),
             "spread": _spread(before, after),
             "has_shipped": any(item.has_shipped for item in live),

@@ -68,3 +68,10 @@ def test_only_the_previewed_proposal_is_applied(client_of, editor):
     assert (free(), len(proposal)) == ([], 3)
     client.post(url, {"version": 2})
     assert free() == list(proposal)
+
+
+def test_the_preview_names_each_type_and_the_new_access_in_words(client_of, editor):
+    pack = import_json(editor, made_up.pack(10, free=0))
+    page = client_of(editor).get(reverse("packs:balance", args=[pack.pk])).text
+    assert page.count(" choice</td><td>Free</td>") == 3
+    assert "_choice" not in page
