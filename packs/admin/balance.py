@@ -42,7 +42,7 @@ class BalancePage(DocumentMixin, Page):
         live, plan = self.contents.live, plan_of(self.contents.header.content)
         before = [item.content for item in live]
         after = [item.content | {"access": proposal.get(item, item.facets["access"])} for item in live]
-        review = Review.of_documents(self.document.pk)
+        review = Review.of(proposal)
         return context | {
             "proposal": proposal,
             "rows": [Row(item, review.state_of(item), access=access) for item, access in proposal.items()],
